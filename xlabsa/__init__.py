@@ -1,0 +1,32 @@
+"""Cross-lingual aspect-based sentiment data, with every label on the right characters."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from xlabsa.corpus import Opinion, Review, Sentence, Span
+from xlabsa.errors import InputError, ModelError, XlabsaError
+from xlabsa.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    pass
+
+# Imported on first use, so that `score` and `--help` never wait for the model libraries.
+_LAZY_EXPORTS: dict[str, str] = {
+}
+
+__all__ = [
+    "InputError",
+    "ModelError",
+    "Opinion",
+    "Review",
+    "Sentence",
+    "Span",
+    "XlabsaError",
+    "__version__",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LAZY_EXPORTS:
+        raise AttributeError(f"module 'xlabsa' has no attribute {name!r}")
+    return getattr(import_module(_LAZY_EXPORTS[name]), name)

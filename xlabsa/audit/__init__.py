@@ -1,0 +1,1 @@
+"""Finding and repairing offsets that do not hold their target."""

@@ -1,0 +1,19 @@
+"""Where commands print: results to standard output, everything else to standard error."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+
+@cache
+def console(*, stderr: bool) -> "Console":
+    """Markup and emoji codes are off, so that users' text is printed as it is."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def tell(message: str, style: str | None = None) -> None:
+    console(stderr=True).print(message, style=style)

@@ -1,0 +1,1 @@
+"""Models on CTranslate2: the store, the translator and the encoder."""

@@ -1,0 +1,1 @@
+"""Files to corpus types and back, streaming. One module a format."""

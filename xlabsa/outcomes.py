@@ -1,0 +1,40 @@
+"""What became of each sentence and opinion in a run. A `SentenceOutcome` is one line of a trace."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from xlabsa.corpus import Span
+
+Status = Literal["projected", "implicit", "lost", "skipped"]
+
+# A placed span below this confidence is worth a look.
+REVIEW_BELOW = 0.8
+
+
+class OpinionOutcome(Struct, frozen=True, gc=False):
+    """`confidence` is the probability that this outcome, a span or none, is the right one.
+
+    `written` is false for an opinion that `--on-lost` left out of the output file.
+    """
+
+    status: Status
+    source_span: Span | None
+    span: Span | None
+    confidence: float | None
+    flags: tuple[str, ...] = ()
+    source_target: str | None = None
+    category: str | None = None
+    polarity: str | None = None
+    written: bool = True
+
+
+class SentenceOutcome(Struct, frozen=True, gc=False):
+    """`opinions` are in input order. `written` is false for a sentence that `--on-lost` dropped."""
+
+    id: str | None
+    source: str
+    translation: str
+    flags: tuple[str, ...] = ()
+    opinions: tuple[OpinionOutcome, ...] = ()
+    written: bool = True

@@ -1,0 +1,1 @@
+"""Whole jobs on files. Each command is one call into this package."""

@@ -1,0 +1,1 @@
+"""Finding a source span's counterpart in a translation."""

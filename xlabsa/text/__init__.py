@@ -1,0 +1,1 @@
+"""Words, sentences, languages, and normalised copies of text."""
