@@ -16,6 +16,7 @@ class OpinionOutcome(Struct, frozen=True, gc=False):
     """`confidence` is the probability that this outcome, a span or none, is the right one.
 
     `written` is false for an opinion that `--on-lost` left out of the output file.
+    `rejected_span` is the span that `--min-confidence` turned down, with its own confidence.
     """
 
     status: Status
@@ -27,10 +28,15 @@ class OpinionOutcome(Struct, frozen=True, gc=False):
     category: str | None = None
     polarity: str | None = None
     written: bool = True
+    rejected_span: Span | None = None
+    rejected_confidence: float | None = None
 
 
 class SentenceOutcome(Struct, frozen=True, gc=False):
-    """`opinions` are in input order. `written` is false for a sentence that `--on-lost` dropped."""
+    """`opinions` are in input order. `written` is false for a sentence that `--on-lost` dropped.
+
+    `match` is the probability that the two texts translate each other, where it was estimated.
+    """
 
     id: str | None
     source: str
@@ -38,3 +44,4 @@ class SentenceOutcome(Struct, frozen=True, gc=False):
     flags: tuple[str, ...] = ()
     opinions: tuple[OpinionOutcome, ...] = ()
     written: bool = True
+    match: float | None = None
