@@ -1,0 +1,167 @@
+"""Weighing the places where a sentence's wrong spans may belong.
+
+A place is as likely as its likeness to the target, times the chance of the shift that would have
+moved it to the stated offsets. That chance comes from the file and from the neighbouring spans.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from xlabsa.audit.countings import CODE_POINTS, Ruler, Shift
+from xlabsa.audit.matching import IN_PLACE, Match, literal_matches
+from xlabsa.audit.pattern import OffsetPattern, closeness
+from xlabsa.audit.spelling import near_matches
+from xlabsa.corpus import Span
+
+# A sentence's claims share this much searching, so that a long review costs linear time.
+_SEARCH_CHARACTERS = 40_000
+_LEAST_REACH = 400
+_MOST_PLACES = 12
+_NEIGHBOURS = 3
+
+# The shifts of a span's neighbours, by counting and offset, each with its probability.
+Votes = dict[tuple[str, int], float]
+
+
+class Claim(NamedTuple):
+    """A target, and the offsets stated for it. Opinions that share both share their repair."""
+
+    target: str
+    stated: Span | None
+
+
+class Place(NamedTuple):
+    """`shift` is the likeliest way from here to the stated span, and `chance` is how likely."""
+
+    match: Match
+    shifts: list[Shift]
+    shift: Shift | None
+    chance: float
+    is_shared: bool = False
+
+    @property
+    def weight(self) -> float:
+        return self.match.fit * self.chance
+
+
+class Locator:
+    def __init__(self, text: str, pattern: OffsetPattern) -> None:
+        self._text = text
+        self._pattern = pattern
+        self._ruler = Ruler(text)
+        self._drift = 0
+
+    def locate(self, claims: Iterable[Claim], right: set[Claim]) -> dict[Claim, list[Place]]:
+        """The believable places of each claim, best first. `right` ones hold their target."""
+        ordered = sorted(claims, key=lambda claim: (claim.stated or Span(-1, -1), claim.target))
+        reach = max(_LEAST_REACH, _SEARCH_CHARACTERS // len(ordered))
+        places = [self._places(claim, reach, claim in right) for claim in ordered]
+        votes = [_votes(found) for found in places]
+        held = {claim.stated for claim in right}
+        located = {}
+        for index, claim in enumerate(ordered):
+            around = range(max(index - _NEIGHBOURS, 0), min(index + _NEIGHBOURS + 1, len(votes)))
+            others = [
+                votes[at] for at in around if ordered[at].stated != claim.stated and votes[at]
+            ]
+            weighed = [self._reweighed(place, others) for place in places[index]]
+            if claim not in right:
+                weighed = [_yielding(place, held) for place in weighed]
+            believed = [place for place in weighed if place.chance >= place.match.floor]
+            located[claim] = sorted(believed, key=lambda place: -place.weight)
+        return located
+
+    def _places(self, claim: Claim, reach: int, is_right: bool) -> list[Place]:
+        windows = self._windows(claim.stated, reach)
+        matches = {
+            match.span: match
+            for window in windows
+            for match in literal_matches(self._text, claim.target, window)
+        }
+        places = [self._place(claim, match) for match in matches.values()]
+        if not is_right and all(place.weight < IN_PLACE for place in places):
+            places += [
+                self._place(claim, match)
+                for window in windows
+                for match in near_matches(self._text, claim.target, window, self._pattern.words)
+                if _adds_to(match, places)
+            ]
+        places.sort(key=lambda place: -place.weight)
+        if places and claim.stated:
+            self._drift = claim.stated.start - places[0].match.span.start
+        return places[:_MOST_PLACES]
+
+    def _windows(self, stated: Span | None, reach: int) -> list[Span]:
+        size = len(self._text)
+        if size <= 2 * reach:
+            return [Span(0, size)]
+        if stated is None:
+            return [Span(0, 2 * reach)]
+        windows: list[Span] = []
+        length = min(max(stated.end - stated.start, 0), reach)
+        for centre in sorted({*self._ruler.whereabouts(stated.start), stated.start - self._drift}):
+            centre = min(max(centre, 0), size)
+            start, end = max(centre - reach, 0), min(centre + length + reach, size)
+            if windows and start <= windows[-1].end:
+                start = windows.pop().start
+            windows.append(Span(start, end))
+        return windows
+
+    def _place(self, claim: Claim, match: Match) -> Place:
+        if claim.stated is None or claim.stated == Span(0, 0):
+            # With no position to go by, a match must convince by its likeness alone.
+            return Place(match, [], None, IN_PLACE / 2)
+        piece = claim.target if match.likeness == "spelling" else match.span.of(self._text)
+        shifts = self._ruler.shifts(claim.stated, match.span.start, piece)
+        shift = max(shifts, key=self._pattern.chance_of)
+        return Place(match, shifts, shift, self._pattern.chance_of(shift))
+
+    def _reweighed(self, place: Place, others: list[Votes]) -> Place:
+        if not others or not place.shifts:
+            return place
+        support = {
+            shift: sum(votes.get(shift[:2], 0.0) for votes in others) / len(others)
+            for shift in place.shifts
+        }
+        chances = {
+            shift: self._pattern.chance_of(shift) + share * _credit(shift)
+            for shift, share in support.items()
+        }
+        shift = max(chances, key=chances.__getitem__)
+        # An edit between two spans leaves their shifts close, though not equal.
+        drift = sum(
+            share * closeness(place.shifts[0].offset - offset)
+            for votes in others
+            for (counting, offset), share in votes.items()
+            if counting == CODE_POINTS
+        )
+        chance = chances[shift] + 0.3 * drift / len(others)
+        return Place(place.match, place.shifts, shift, chance, support[shift] >= 0.15)
+
+
+def _credit(shift: Shift) -> float:
+    """Two faults at once are rarer than one, however well they agree with a neighbour."""
+    is_compound = shift.counting != CODE_POINTS and shift.offset != 0
+    return (0.2 if is_compound else 1.0) * (1.0 if shift.stretch in (0, -1) else 0.1)
+
+
+def _votes(places: list[Place]) -> Votes:
+    votes: Votes = {}
+    total = sum(place.weight for place in places)
+    for place in places:
+        # Every counting agrees with a right span that it does not move, which says nothing.
+        is_unmoved = place.shifts and place.shifts[0][1:] == (0, 0)
+        for shift in place.shifts[:1] if is_unmoved else place.shifts:
+            votes[shift[:2]] = votes.get(shift[:2], 0.0) + place.weight / total
+    return votes
+
+
+def _adds_to(match: Match, literal: list[Place]) -> bool:
+    return not any(match.span.overlaps(place.match.span) for place in literal)
+
+
+def _yielding(place: Place, held: set[Span | None]) -> Place:
+    """A mention that a right span already holds is less likely to be meant by a wrong one."""
+    if place.match.span not in held:
+        return place
+    return place._replace(match=place.match._replace(fit=place.match.fit * 0.3))

@@ -1,0 +1,108 @@
+"""Moving spans back onto their targets. A span that holds its target is never changed."""
+
+from msgspec.structs import replace
+
+from xlabsa.audit.countings import CODE_POINTS, COUNTINGS
+from xlabsa.audit.findings import Finding
+from xlabsa.audit.locating import Claim, Locator, Place
+from xlabsa.audit.pattern import OffsetPattern, survey
+from xlabsa.corpus import Sentence, Span
+
+__all__ = ["Finding", "OffsetPattern", "repair_sentence", "survey"]
+
+# The best place must be this many times as likely as all its rivals together.
+_CLEAR_LEAD = 5.0
+_MOST_CANDIDATES = 5
+
+
+def repair_sentence(
+    sentence: Sentence, pattern: OffsetPattern | None = None
+) -> tuple[Sentence, dict[int, Finding]]:
+    """The sentence with its wrong spans repaired, and a finding for each by opinion index.
+
+    Where a finding's `repair` is None, the place was not clear and the opinion is left as it was.
+    `pattern` is the `survey` of the sentence's file.
+    """
+    text, opinions = sentence.text, sentence.opinions
+    wrong = [
+        index
+        for index, opinion in enumerate(opinions)
+        if opinion.target is not None and not opinion.is_anchored_in(text)
+    ]
+    if not wrong:
+        return sentence, {}
+    pattern = pattern or survey([sentence])
+    claims = {
+        index: Claim(opinion.target, opinion.span)
+        for index, opinion in enumerate(opinions)
+        if opinion.target is not None
+    }
+    right = set(claims.values()) - {claims[index] for index in wrong}
+    places = Locator(text, pattern).locate(set(claims.values()), right)
+    findings = {}
+    repaired = list(opinions)
+    for index in wrong:
+        finding = _finding(claims[index], places[claims[index]], text, pattern)
+        findings[index] = replace(finding, sentence_id=sentence.id, opinion_index=index)
+        if finding.repair:
+            repaired[index] = opinions[index].placed_at(finding.repair, text)
+    return replace(sentence, opinions=tuple(repaired)), findings
+
+
+def _finding(claim: Claim, places: list[Place], text: str, pattern: OffsetPattern) -> Finding:
+    rivals = sum(place.weight for place in places[1:])
+    best = places[0] if places and places[0].weight >= _CLEAR_LEAD * rivals else None
+    stated = claim.stated
+    if stated is None:
+        cause = "no-offsets" if places else "target-absent"
+    elif best:
+        cause = _cause(stated, best, text, pattern)
+    elif not places and claim.target not in text[: _QUOTED_CHARACTERS * 100]:
+        cause = "target-absent"
+    else:
+        cause = "misplaced" if _is_in_range(stated, text) else "out-of-range"
+    return Finding(
+        cause,
+        "note" if cause == "no-offsets" else "error",
+        span=stated,
+        repair=best.match.span if best else None,
+        target=claim.target,
+        found=_quoted(stated, text) if stated else None,
+        repaired_target=best.match.span.of(text) if best else None,
+        candidates=() if best else tuple(place.match.span for place in places[:_MOST_CANDIDATES]),
+    )
+
+
+_QUOTED_CHARACTERS = 200
+
+
+def _quoted(stated: Span, text: str) -> str:
+    start = max(stated.start, 0)
+    return text[start : min(max(stated.end, 0), start + _QUOTED_CHARACTERS)]
+
+
+def _is_in_range(span: Span, text: str) -> bool:
+    return 0 <= span.start <= span.end <= len(text)
+
+
+def _cause(stated: Span, place: Place, text: str, pattern: OffsetPattern) -> str:
+    likeness, shift = place.match.likeness, place.shift
+    if shift is None or place.match.span == stated:
+        return "misplaced" if likeness == "exact" else likeness
+    is_attested = place.is_shared or pattern.is_common(shift)
+    is_whole = shift.stretch in (0, -1)
+    is_recounted = shift[1:] != place.shifts[0][1:] and shift.counting != CODE_POINTS
+    if is_recounted and is_whole and (shift.offset == 0 or is_attested):
+        return COUNTINGS[shift.counting][0]
+    if place.match.span == Span(stated.start, stated.end + 1) and likeness != "spelling":
+        return "inclusive-end"
+    is_shifted = is_whole and shift.offset != 0 and likeness != "spelling"
+    if is_shifted and is_attested:
+        return "constant-shift"
+    if not _is_in_range(stated, text) and not (
+        stated.start >= 0 and shift.offset == 0 and is_whole
+    ):
+        return "out-of-range"
+    if is_shifted and shift.stretch == 0:
+        return "constant-shift"
+    return "misplaced" if likeness == "exact" else likeness
