@@ -8,10 +8,13 @@ from xlabsa.errors import InputError, ModelError, XlabsaError
 from xlabsa.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    pass
+    from xlabsa.scoring.result import Score
+    from xlabsa.scoring.scorer import score
 
 # Imported on first use, so that `score` and `--help` never wait for the model libraries.
 _LAZY_EXPORTS: dict[str, str] = {
+    "Score": "xlabsa.scoring.result",
+    "score": "xlabsa.scoring.scorer",
 }
 
 __all__ = [
@@ -19,10 +22,12 @@ __all__ = [
     "ModelError",
     "Opinion",
     "Review",
+    "Score",
     "Sentence",
     "Span",
     "XlabsaError",
     "__version__",
+    "score",
 ]
 
 

@@ -1,1 +1,1 @@
-"""Metrics over predicted and gold opinions."""
+"""Metrics over corpus types: pair the sentences, match their opinions, add up, resample."""
