@@ -1,0 +1,55 @@
+"""Labels and numbers, however a file spells them."""
+
+import math
+from functools import lru_cache
+
+from xlabsa.corpus import Span
+from xlabsa.formats.source import BadRecord
+
+NULL = "NULL"
+POLARITIES = ("positive", "negative", "neutral", "conflict")
+UNPLACED = ("lost", "skipped")
+_ABBREVIATIONS = {"pos": "positive", "neg": "negative", "neu": "neutral"}
+
+
+@lru_cache(maxsize=256)
+def polarity_of(label: str) -> str:
+    # A Turkish keyboard or locale gives POSİTİVE and posıtıve.
+    dotless = label.strip().replace("İ", "i").replace("ı", "i").lower()
+    return dotless if dotless in POLARITIES else label.strip().lower()
+
+
+def full_polarity(label: str) -> str:
+    """For formats whose files also say POS, NEG and NEU."""
+    polarity = polarity_of(label)
+    return _ABBREVIATIONS.get(polarity, polarity)
+
+
+def number_of(value: object, what: str) -> float:
+    """An int where the value is whole, so that a score of 5 is never written as 5.0."""
+    try:
+        number = float(value) if type(value) in (str, int, float) else math.nan  # type: ignore[arg-type]
+    except (ValueError, OverflowError):
+        number = math.nan
+    if not math.isfinite(number):
+        raise BadRecord(f"{what} is {shown(value)}, which is not a number")
+    return int(number) if number.is_integer() else number
+
+
+def span_of(start: object, end: object) -> Span:
+    return Span(_offset_of(start, "the start offset"), _offset_of(end, "the end offset"))
+
+
+def _offset_of(value: object, what: str) -> int:
+    if value is None or value == "":
+        raise BadRecord(f"{what} is missing")
+    number = number_of(value, what)
+    if not isinstance(number, int) or abs(number) >= 1 << 53:
+        raise BadRecord(f"{what} is {shown(value)}, which is not a position in a text")
+    return number
+
+
+def shown(value: object) -> str:
+    """A value as a message quotes it: escaped, and short."""
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."
