@@ -4,20 +4,29 @@ import reprlib
 import unicodedata
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from xlabsa.errors import InputError
 from xlabsa.scoring.result import Coverage
 from xlabsa.scoring.settings import Names
-from xlabsa.scoring.units import Unit
 
-U = TypeVar("U", bound=Unit)
+
+class Pairable(Protocol):
+    @property
+    def id(self) -> str | None: ...
+    @property
+    def text(self) -> str: ...
+    @property
+    def out_of_scope(self) -> bool: ...
+
+
+U = TypeVar("U", bound=Pairable)
 
 # With the text in the key, one missing sentence among repeated ids (or none) shifts no other.
 Key = tuple[str | None, str]
 
 _IDS_SHOWN = 10
-# Unrelated files are refused after this many sentences, before both are held in memory.
+# A file and its translation are refused after this many steps, before both are held in memory.
 _PATIENCE = 20_000
 
 
@@ -55,10 +64,10 @@ class Pairs(Generic[U]):
         self._predicted: _Waiting[U] = _Waiting()
         self._gold: _Waiting[U] = _Waiting()
         self._by_id = not ignore_ids
+        self._steps_apart = 0
         self.coverage = Coverage()
-        self.keeps_out_of_scope = False
 
-    def key(self, unit: Unit) -> Key:
+    def _key(self, unit: Pairable) -> Key:
         return unit.id if self._by_id else None, unit.text
 
     def __iter__(self) -> Iterator[tuple[U | None, U | None]]:
@@ -69,8 +78,6 @@ class Pairs(Generic[U]):
                 yield pair
             else:
                 coverage.out_of_scope += 1
-                if self.keeps_out_of_scope:
-                    yield pair
         self._refuse_differing_texts()
         if not coverage.paired + coverage.out_of_scope:
             raise self._nothing_shared()
@@ -87,10 +94,10 @@ class Pairs(Generic[U]):
         by_id = self._by_id
         while p is not None or g is not None:
             # A stream that has fallen behind advances alone, until the two are in step again.
-            if early_gold and p is not None and (key := self.key(p)) in early_gold:
+            if early_gold and p is not None and (key := self._key(p)) in early_gold:
                 yield p, early_gold.take(key)
                 p = next(predicted, None)
-            elif early_predicted and g is not None and (key := self.key(g)) in early_predicted:
+            elif early_predicted and g is not None and (key := self._key(g)) in early_predicted:
                 yield early_predicted.take(key), g
                 g = next(gold, None)
             else:
@@ -102,11 +109,12 @@ class Pairs(Generic[U]):
 
     def _hold_back(self, predicted: U | None, gold: U | None) -> None:
         if predicted is not None:
-            self._predicted.put(self.key(predicted), predicted)
+            self._predicted.put(self._key(predicted), predicted)
         if gold is not None:
-            self._gold.put(self.key(gold), gold)
-            if len(self._gold) == _PATIENCE and self._by_id and self.coverage.paired < _PATIENCE:
-                self._refuse_differing_texts()
+            self._gold.put(self._key(gold), gold)
+        self._steps_apart += 1
+        if self._steps_apart == _PATIENCE and self._by_id and self.coverage.paired < _PATIENCE:
+            self._refuse_differing_texts()
 
     def _refuse_differing_texts(self) -> None:
         predicted = {key[0]: key[1] for key in reversed(self._predicted)}
@@ -166,7 +174,7 @@ class Pairs(Generic[U]):
             yield unit, None
 
 
-def _remember(unit: Unit, ids: list[str]) -> None:
+def _remember(unit: Pairable, ids: list[str]) -> None:
     if len(ids) < _IDS_SHOWN:
         ids.append(unit.id or reprlib.repr(unit.text))
 
