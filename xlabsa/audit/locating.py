@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from xlabsa.audit.countings import CODE_POINTS, Ruler, Shift
-from xlabsa.audit.matching import IN_PLACE, Match, literal_matches
+from xlabsa.audit.matching import CLOSE, Match, literal_matches
 from xlabsa.audit.pattern import OffsetPattern, closeness
 from xlabsa.audit.spelling import near_matches
-from xlabsa.corpus import Span
+from xlabsa.corpus import Sentence, Span
 
 # A sentence's claims share this much searching, so that a long review costs linear time.
 _SEARCH_CHARACTERS = 40_000
@@ -44,7 +44,18 @@ class Place(NamedTuple):
         return self.match.fit * self.chance
 
 
-class Locator:
+def locate(sentence: Sentence, pattern: OffsetPattern) -> dict[Claim, list[Place]]:
+    """The possible places of each of a sentence's claims, best first."""
+    claims = {
+        Claim(opinion.target, opinion.span): opinion.is_anchored_in(sentence.text)
+        for opinion in sentence.opinions
+        if opinion.target is not None
+    }
+    right = {claim for claim, is_right in claims.items() if is_right}
+    return _Locator(sentence.text, pattern).locate(claims, right)
+
+
+class _Locator:
     def __init__(self, text: str, pattern: OffsetPattern) -> None:
         self._text = text
         self._pattern = pattern
@@ -52,7 +63,6 @@ class Locator:
         self._drift = 0
 
     def locate(self, claims: Iterable[Claim], right: set[Claim]) -> dict[Claim, list[Place]]:
-        """The believable places of each claim, best first. `right` ones hold their target."""
         ordered = sorted(claims, key=lambda claim: (claim.stated or Span(-1, -1), claim.target))
         reach = max(_LEAST_REACH, _SEARCH_CHARACTERS // len(ordered))
         places = [self._places(claim, reach, claim in right) for claim in ordered]
@@ -67,8 +77,7 @@ class Locator:
             weighed = [self._reweighed(place, others) for place in places[index]]
             if claim not in right:
                 weighed = [_yielding(place, held) for place in weighed]
-            believed = [place for place in weighed if place.chance >= place.match.floor]
-            located[claim] = sorted(believed, key=lambda place: -place.weight)
+            located[claim] = sorted(weighed, key=lambda place: -place.weight)
         return located
 
     def _places(self, claim: Claim, reach: int, is_right: bool) -> list[Place]:
@@ -79,7 +88,7 @@ class Locator:
             for match in literal_matches(self._text, claim.target, window)
         }
         places = [self._place(claim, match) for match in matches.values()]
-        if not is_right and all(place.weight < IN_PLACE for place in places):
+        if not is_right and all(place.weight < CLOSE for place in places):
             places += [
                 self._place(claim, match)
                 for window in windows
@@ -110,7 +119,7 @@ class Locator:
     def _place(self, claim: Claim, match: Match) -> Place:
         if claim.stated is None or claim.stated == Span(0, 0):
             # With no position to go by, a match must convince by its likeness alone.
-            return Place(match, [], None, IN_PLACE / 2)
+            return Place(match, [], None, CLOSE / 2)
         piece = claim.target if match.likeness == "spelling" else match.span.of(self._text)
         shifts = self._ruler.shifts(claim.stated, match.span.start, piece)
         shift = max(shifts, key=self._pattern.chance_of)

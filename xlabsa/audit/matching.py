@@ -11,7 +11,9 @@ Likeness = Literal["exact", "case", "unicode-normalisation", "escaped-xml", "crl
 # How well a shift must be attested before a doubtful match is believed.
 ANYWHERE = 0.0
 NEARBY = 0.002
-IN_PLACE = 0.04
+CLOSE = 0.04
+ATTESTED = 0.12
+NEVER = float("inf")
 
 _UNSPACED_SCRIPTS = ((0x0E00, 0x109F), (0x1780, 0x17FF), (0x3040, 0x9FFF), (0x20000, 0x323AF))
 
@@ -86,7 +88,8 @@ def _weighed(text: str, span: Span, likeness: Likeness, fit: float) -> Match:
     """A stem before its suffix is a usual span. A piece from inside a word is mostly chance."""
     length = span.end - span.start
     if is_inside_word(text, span.start):
-        return Match(span, likeness, fit * 0.02, ANYWHERE if length >= 8 else IN_PLACE)
+        return Match(span, likeness, fit * 0.02, ANYWHERE if length >= 8 else ATTESTED)
     if is_inside_word(text, span.end):
-        return Match(span, likeness, fit * 0.1, ANYWHERE if length >= 5 else NEARBY)
+        floor = ANYWHERE if length >= 5 else NEARBY if length == 4 else ATTESTED
+        return Match(span, likeness, fit * 0.1, floor)
     return Match(span, likeness, fit, ANYWHERE)

@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from xlabsa.audit.countings import CODE_POINTS, Ruler, Shift
-from xlabsa.audit.matching import is_inside_word
-from xlabsa.audit.spelling import words_of
-from xlabsa.corpus import Opinion, Sentence
+from xlabsa.audit.matching import Match, is_inside_word, literal_matches, lowered
+from xlabsa.audit.spelling import near_matches, words_of
+from xlabsa.corpus import Sentence, Span
 
 # Enough to learn from. The limits keep a survey's time and memory flat on a file of any size.
 _MOST_SPANS = 10_000
-_MOST_CHARACTERS = 1_000_000
+_SAMPLE_CHARACTERS = 1_000_000
+_LONGEST_TEXT = 5_000
 
 # What is expected of any file weighs as much as this many of its own spans.
 _PRIOR_SPANS = 5
@@ -31,12 +32,16 @@ class OffsetPattern(Struct, frozen=True):
     """Tallies over the wrong spans whose target stands just once in its text.
 
     `shifts` counts every shift that would explain one. `bands` counts, by sign and power of two,
-    the offsets that no counting explains. `words` is a sample of the file's vocabulary.
+    the offsets that no counting explains. The rest describes the file's opening: the shares of its
+    targets whose span is wrong and that are nowhere in their text, and its vocabulary.
     """
 
     spans: int = 0
     shifts: dict[Shift, int] = {}
     bands: dict[int, int] = {}
+    unexplained: int = 0
+    wrong_share: float = 0.0
+    absent_share: float = 0.0
     words: frozenset[str] = frozenset()
 
     def chance_of(self, shift: Shift) -> float:
@@ -53,58 +58,88 @@ class OffsetPattern(Struct, frozen=True):
     def is_common(self, shift: Shift) -> bool:
         return self.shifts.get(shift, 0) >= max(2, 0.02 * self.spans)
 
+    def believes(self, match: Match, chance: float) -> bool:
+        """Where many targets are gone, a distant mention is likely to be another one. Where most
+        are, they are in another language, and a near spelling means nothing."""
+        if match.likeness == "spelling" and self.absent_share > 0.5:
+            return False
+        return chance >= max(match.floor, 0.03 * self.absent_share**2)
+
     def _density(self, offset: int) -> float:
         band = _band(offset)
         seen = self.bands.get(band, 0) / (1 << (abs(band) - 1))
-        return (seen + _PRIOR_SPANS * closeness(offset)) / (self.bands.get(0, 0) + _PRIOR_SPANS)
+        return (seen + _PRIOR_SPANS * closeness(offset)) / (self.unexplained + _PRIOR_SPANS)
 
 
 class Survey:
-    """Builds an `OffsetPattern` from sentences shown one at a time."""
+    """Builds an `OffsetPattern` from sentences shown one at a time.
+
+    Once `is_sampling` is false, it learns nothing from a sentence whose spans are right.
+    """
 
     def __init__(self) -> None:
+        self.is_sampling = True
         self._spans = 0
         self._shifts: Counter[Shift] = Counter()
         self._bands: Counter[int] = Counter()
         self._texts: list[str] = []
         self._characters = 0
-        self._needs_words = False
+        self._sample: Counter[str] = Counter()
 
     def add(self, sentence: Sentence) -> None:
         text = sentence.text
-        if self._characters < _MOST_CHARACTERS:
-            self._texts.append(text[:_MOST_CHARACTERS])
-            self._characters += len(text) + 1
+        if len(text) > _LONGEST_TEXT or not (self.is_sampling or self._spans < _MOST_SPANS):
+            return
         ruler = None
         for opinion in sentence.opinions:
-            if opinion.target is not None and not opinion.is_anchored_in(text):
-                self._needs_words = self._needs_words or opinion.target not in text[:_LONG_TEXT]
-                if self._spans < _MOST_SPANS and (start := _only_place(text, opinion)) >= 0:
-                    ruler = ruler or Ruler(text)
-                    assert opinion.span is not None
-                    self._tally(ruler.shifts(opinion.span, start, opinion.target))
+            if not (target := opinion.target):
+                continue
+            is_right = opinion.is_anchored_in(text)
+            if self.is_sampling:
+                self._sample["right" if is_right else _presence(target, text)] += 1
+            if not is_right and opinion.span and (start := _only_place(target, text)) >= 0:
+                ruler = ruler or Ruler(text)
+                self._tally(ruler.shifts(opinion.span, start, target))
+        if self.is_sampling:
+            self._texts.append(text)
+            self._characters += len(text) + 1
+            self.is_sampling = self._characters < _SAMPLE_CHARACTERS
 
     def pattern(self) -> OffsetPattern:
-        words = words_of(" ".join(set(" ".join(self._texts).split()))) if self._needs_words else ()
-        return OffsetPattern(self._spans, dict(self._shifts), dict(self._bands), frozenset(words))
+        sample = self._sample
+        targets = sample.total() + _PRIOR_SPANS
+        texts = self._texts if sample.total() > sample["right"] or not self.is_sampling else []
+        return OffsetPattern(
+            spans=self._spans,
+            shifts=dict(self._shifts),
+            bands=dict(self._bands),
+            unexplained=self._bands.total(),
+            wrong_share=(sample.total() - sample["right"]) / targets,
+            absent_share=sample["absent"] / targets,
+            words=frozenset(words_of(" ".join(set(" ".join(texts).split())))),
+        )
 
     def _tally(self, shifts: list[Shift]) -> None:
         self._spans += 1
         self._shifts.update(shifts)
         if all(shift.offset for shift in shifts):
-            # Band 0 holds no offset, so it keeps the total.
-            self._bands.update((0, _band(shifts[0].offset)))
+            self._bands[_band(shifts[0].offset)] += 1
 
 
-_LONG_TEXT = 20_000
+def _presence(target: str, text: str) -> str:
+    whole = Span(0, len(text))
+    is_present = (
+        target in text
+        or any(literal_matches(text, target, whole))
+        or any(near_matches(text, target, whole, ()))
+    )
+    return "present" if is_present else "absent"
 
 
-def _only_place(text: str, opinion: Opinion) -> int:
-    target = opinion.target
-    if not target or opinion.span is None or len(text) > _LONG_TEXT or text.count(target) != 1:
-        return -1
-    start = text.find(target)
-    return -1 if is_inside_word(text, start) else start
+def _only_place(target: str, text: str) -> int:
+    folded, needle = lowered(text), lowered(target)
+    start = folded.find(needle)
+    return start if start == folded.rfind(needle) and not is_inside_word(text, start) else -1
 
 
 def survey(sentences: Iterable[Sentence]) -> OffsetPattern:

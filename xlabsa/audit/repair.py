@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from xlabsa.audit.countings import CODE_POINTS, COUNTINGS
 from xlabsa.audit.findings import Finding
-from xlabsa.audit.locating import Claim, Locator, Place
+from xlabsa.audit.locating import Claim, Place, locate
 from xlabsa.audit.pattern import OffsetPattern, survey
 from xlabsa.corpus import Sentence, Span
 
@@ -13,6 +13,7 @@ __all__ = ["Finding", "OffsetPattern", "repair_sentence", "survey"]
 # The best place must be this many times as likely as all its rivals together.
 _CLEAR_LEAD = 5.0
 _MOST_CANDIDATES = 5
+_QUOTED_CHARACTERS = 200
 
 
 def repair_sentence(
@@ -23,42 +24,37 @@ def repair_sentence(
     Where a finding's `repair` is None, the place was not clear and the opinion is left as it was.
     `pattern` is the `survey` of the sentence's file.
     """
-    text, opinions = sentence.text, sentence.opinions
-    wrong = [
-        index
-        for index, opinion in enumerate(opinions)
+    text = sentence.text
+    wrong = {
+        index: Claim(opinion.target, opinion.span)
+        for index, opinion in enumerate(sentence.opinions)
         if opinion.target is not None and not opinion.is_anchored_in(text)
-    ]
+    }
     if not wrong:
         return sentence, {}
     pattern = pattern or survey([sentence])
-    claims = {
-        index: Claim(opinion.target, opinion.span)
-        for index, opinion in enumerate(opinions)
-        if opinion.target is not None
-    }
-    right = set(claims.values()) - {claims[index] for index in wrong}
-    places = Locator(text, pattern).locate(set(claims.values()), right)
+    places = locate(sentence, pattern)
     findings = {}
-    repaired = list(opinions)
-    for index in wrong:
-        finding = _finding(claims[index], places[claims[index]], text, pattern)
+    opinions = list(sentence.opinions)
+    for index, claim in wrong.items():
+        finding = _finding(claim, places[claim], text, pattern)
         findings[index] = replace(finding, sentence_id=sentence.id, opinion_index=index)
         if finding.repair:
-            repaired[index] = opinions[index].placed_at(finding.repair, text)
-    return replace(sentence, opinions=tuple(repaired)), findings
+            opinions[index] = opinions[index].placed_at(finding.repair, text)
+    return replace(sentence, opinions=tuple(opinions)), findings
 
 
 def _finding(claim: Claim, places: list[Place], text: str, pattern: OffsetPattern) -> Finding:
-    rivals = sum(place.weight for place in places[1:])
-    best = places[0] if places and places[0].weight >= _CLEAR_LEAD * rivals else None
+    believed = [place for place in places if pattern.believes(place.match, place.chance)]
+    rivals = sum(place.weight for place in believed[1:])
+    best = believed[0] if believed and believed[0].weight >= _CLEAR_LEAD * rivals else None
     stated = claim.stated
-    if stated is None:
-        cause = "no-offsets" if places else "target-absent"
+    if not believed and all(place.match.floor for place in places):
+        cause = "target-absent"
+    elif stated is None:
+        cause = "no-offsets"
     elif best:
         cause = _cause(stated, best, text, pattern)
-    elif not places and claim.target not in text[: _QUOTED_CHARACTERS * 100]:
-        cause = "target-absent"
     else:
         cause = "misplaced" if _is_in_range(stated, text) else "out-of-range"
     return Finding(
@@ -71,9 +67,6 @@ def _finding(claim: Claim, places: list[Place], text: str, pattern: OffsetPatter
         repaired_target=best.match.span.of(text) if best else None,
         candidates=() if best else tuple(place.match.span for place in places[:_MOST_CANDIDATES]),
     )
-
-
-_QUOTED_CHARACTERS = 200
 
 
 def _quoted(stated: Span, text: str) -> str:
