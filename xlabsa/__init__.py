@@ -8,11 +8,13 @@ from xlabsa.errors import InputError, ModelError, XlabsaError
 from xlabsa.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from xlabsa.pipeline.score import score_files
     from xlabsa.scoring.result import Score
     from xlabsa.scoring.scorer import score
 
 # Imported on first use, so that `score` and `--help` never wait for the model libraries.
 _LAZY_EXPORTS: dict[str, str] = {
+    "score_files": "xlabsa.pipeline.score",
     "Score": "xlabsa.scoring.result",
     "score": "xlabsa.scoring.scorer",
 }
@@ -28,6 +30,7 @@ __all__ = [
     "XlabsaError",
     "__version__",
     "score",
+    "score_files",
 ]
 
 

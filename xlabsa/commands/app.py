@@ -5,11 +5,19 @@ from typing import Annotated
 
 import typer
 
+from xlabsa.commands.score import score
 from xlabsa.commands.terminal import tell
 from xlabsa.errors import XlabsaError
 from xlabsa.version import VERSION
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+# Plain help: rich's would double the start-up time, and take `[@REVISION]` for markup.
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"max_content_width": 100, "help_option_names": ["-h", "--help"]},
+)
 
 
 def _show_version(wanted: bool) -> None:
@@ -26,6 +34,9 @@ def _program(
     ] = False,
 ) -> None:
     """Translate aspect-based sentiment data and keep every label on the right characters."""
+
+
+app.command()(score)
 
 
 def main() -> None:
