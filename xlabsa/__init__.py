@@ -8,12 +8,23 @@ from xlabsa.errors import InputError, ModelError, XlabsaError
 from xlabsa.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from xlabsa.pipeline.in_memory import Translated, project_sentences, translate_sentences
+    from xlabsa.pipeline.jobs import project_file, translate_file
     from xlabsa.pipeline.score import score_files
+    from xlabsa.pipeline.settings import Settings
+    from xlabsa.pipeline.summary import Summary
     from xlabsa.scoring.result import Score
     from xlabsa.scoring.scorer import score
 
 # Imported on first use, so that `score` and `--help` never wait for the model libraries.
 _LAZY_EXPORTS: dict[str, str] = {
+    "translate_file": "xlabsa.pipeline.jobs",
+    "project_file": "xlabsa.pipeline.jobs",
+    "translate_sentences": "xlabsa.pipeline.in_memory",
+    "project_sentences": "xlabsa.pipeline.in_memory",
+    "Translated": "xlabsa.pipeline.in_memory",
+    "Settings": "xlabsa.pipeline.settings",
+    "Summary": "xlabsa.pipeline.summary",
     "score_files": "xlabsa.pipeline.score",
     "Score": "xlabsa.scoring.result",
     "score": "xlabsa.scoring.scorer",
@@ -26,11 +37,18 @@ __all__ = [
     "Review",
     "Score",
     "Sentence",
+    "Settings",
     "Span",
+    "Summary",
+    "Translated",
     "XlabsaError",
     "__version__",
+    "project_file",
+    "project_sentences",
     "score",
     "score_files",
+    "translate_file",
+    "translate_sentences",
 ]
 
 

@@ -5,8 +5,10 @@ from typing import Annotated
 
 import typer
 
+from xlabsa.commands.project import project
 from xlabsa.commands.score import score
 from xlabsa.commands.terminal import tell
+from xlabsa.commands.translate import translate
 from xlabsa.errors import XlabsaError
 from xlabsa.version import VERSION
 
@@ -36,6 +38,8 @@ def _program(
     """Translate aspect-based sentiment data and keep every label on the right characters."""
 
 
+app.command()(translate)
+app.command()(project)
 app.command()(score)
 
 

@@ -1,0 +1,99 @@
+"""The files that a job reads: a corpus, and for `project` a line for each of its sentences."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count, repeat
+from pathlib import Path
+
+from xlabsa.corpus import sentences_of
+from xlabsa.errors import InputError
+from xlabsa.files import sha256_of
+from xlabsa.formats import open_corpus, read_lines
+from xlabsa.formats.pharaoh import read_links
+from xlabsa.pipeline.chunks import Item
+from xlabsa.pipeline.plan import Plan
+from xlabsa.pipeline.settings import NAMED_ALIGNERS, Settings
+from xlabsa.projection.types import Link
+
+
+class Inputs:
+    def __init__(self, source: Path, translations: Path | None, settings: Settings) -> None:
+        self._translations = translations
+        self._links = settings.links_file
+        if self._links and not self._links.exists():
+            raise InputError(
+                f"--aligner is {str(self._links)!r}. Give {', '.join(NAMED_ALIGNERS)}, "
+                "or a Pharaoh file of word links."
+            )
+        if self._links and not translations:
+            raise InputError("Word links belong to given translations: use them with `project`.")
+        encoding = self._translations_encoding = settings.encoding
+        if translations and encoding:
+            # One option serves two files, which seldom come from the same program.
+            encoding = None if _is_utf8(source) else encoding
+            self._translations_encoding = None if _is_utf8(translations) else settings.encoding
+        self.corpus = open_corpus(source, format=settings.input_format, encoding=encoding)
+        named = {"input": source, "translations": translations, "links": self._links}
+        self.paths = {name: path for name, path in named.items() if path}
+
+    def hashes(self) -> dict[str, str]:
+        return {name: sha256_of(path) for name, path in self.paths.items()}
+
+    def translations(self) -> Iterator[str] | None:
+        path = self._translations
+        return read_lines(path, encoding=self._translations_encoding) if path else None
+
+    def _link_lines(self) -> Iterator[tuple[Link, ...]] | None:
+        path = self._links
+        return (line.sure + line.possible for line in read_links(path)) if path else None
+
+    def items(self) -> Iterator[Item]:
+        translations = self.translations() or repeat(None)
+        links = self._link_lines() or repeat(None)
+        return map(Item, count(), sentences_of(self.corpus), translations, links)
+
+    def check_counts(self, sentences: int) -> None:
+        if translations := self.translations():
+            filled = (line.strip() for line in translations)
+            self._check_count("translations", filled, sentences)
+        if links := self._link_lines():
+            self._check_count("links", links, sentences)
+
+    def _check_count(self, name: str, lines: Iterable[object], sentences: int) -> None:
+        """Blank lines at the end count only as far as there are sentences left for them."""
+        total = last_filled = blank = 0
+        for total, line in enumerate(lines, start=1):
+            last_filled = total if line else last_filled
+            blank += not line
+        if last_filled <= sentences <= total:
+            return
+        found = last_filled if total > sentences else total
+        blank -= total - found
+        raise InputError(
+            f"{self.paths[name]} has {found} lines{f' ({blank} of them blank)' if blank else ''}, "
+            f"but {self.corpus.path} has {sentences} sentences. Give one line for each sentence or "
+            "record, in order, out-of-scope and empty ones included. `xlabsa convert IN -o IN.txt` "
+            "writes the source in that form."
+        )
+
+    def check_links(self, plan: Plan) -> None:
+        """An index past the last token shows that the links were made over other tokens."""
+        for item in self.items() if self._links else ():
+            source, target = map(len, plan.link_tokens(item.sentence.text, item.translation or ""))
+            for i, j in item.links or ():
+                if i >= source or j >= target:
+                    raise InputError(
+                        f"{self._links}, line {item.position + 1}: the link {i}-{j} does not fit "
+                        f"a source of {source} tokens and a translation of {target} (--link-tokens "
+                        f"{plan.settings.link_tokens}). Links count from 0, source first. "
+                        "--write-tokens writes the tokens to align."
+                    )
+
+
+def _is_utf8(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    try:
+        with path.open(encoding="utf-8") as stream:
+            return not any("\0" in block for block in iter(lambda: stream.read(1 << 20), ""))
+    except UnicodeError:
+        return False
