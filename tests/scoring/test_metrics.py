@@ -230,7 +230,7 @@ def test_rating_is_the_root_mean_squared_error():
 
 @pytest.mark.parametrize("predicted", [rated(5), rated(5, None), rated(5, float("nan"))])
 def test_rating_cannot_be_improved_by_leaving_reviews_out(predicted):
-    with pytest.raises(InputError, match="no rating in the prediction for 1 of the gold's 2"):
+    with pytest.raises(InputError, match="rating in the prediction for 1 of the gold's 2"):
         score(predicted, rated(5, 1), "rating")
 
 

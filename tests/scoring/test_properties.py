@@ -1,4 +1,7 @@
+import math
 import random
+from collections import Counter
+from itertools import islice
 
 import pytest
 from hypothesis import given
@@ -6,6 +9,7 @@ from hypothesis import strategies as st
 from msgspec.structs import astuple, replace
 
 from xlabsa import Opinion, Sentence, Span, score
+from xlabsa.scoring.bootstrap import resampled_sums
 from xlabsa.scoring.matching import match_overlapping
 from xlabsa.scoring.settings import RULES
 
@@ -87,3 +91,11 @@ def test_the_interval_follows_the_seed():
     sides = half_right(4000, 1)
     assert score(*sides).interval == score(*sides).interval != score(*sides, seed=1).interval
     assert score(*sides, resamples=0).interval is None
+
+
+def test_resamples_are_exactly_multinomial():
+    sums = list(islice(resampled_sums({(1, 1): 2, (0, 1): 4}, random.Random(0)), 20_000))
+    assert {total.imag for total in sums} == {6}
+    seen = Counter(total.real for total in sums)
+    binomial = [math.comb(6, k) * 2**k * 4 ** (6 - k) / 6**6 for k in range(7)]
+    assert [seen[k] / len(sums) for k in range(7)] == pytest.approx(binomial, abs=0.01)

@@ -110,14 +110,13 @@ class _Run:
         exact, partial, predicted, gold = tally.totals
         counts = Counts.of(exact + partial / 2, predicted, gold)
         is_accuracy = settings.metric == "polarity"
-        headline, statistic = ("accuracy", _accuracy) if is_accuracy else ("f1", _f1)
         return Score(
             metric=settings.metric,
             **asdict(counts),
             accuracy=counts.recall if is_accuracy else None,
             exact=exact,
             partial=partial,
-            interval=interval(headline, tally.histogram, statistic, settings),
+            interval=interval("accuracy" if is_accuracy else "f1", tally.shares, settings),
             errors=tally.errors,
             by_category=tally.breakdown(0, ours.categories.spellings | theirs.categories.spellings),
             by_polarity=tally.breakdown(1, ours.polarities.spellings | theirs.polarities.spellings),
@@ -143,11 +142,3 @@ class _Run:
                 f"The lists differ in length ({predicted:,} and {gold:,}). By position, one "
                 "opinion too many or too few shifts all that follow it."
             )
-
-
-def _f1(exact: int, partial: int, predicted: int, gold: int) -> float:
-    return (2 * exact + partial) / (predicted + gold or 1)
-
-
-def _accuracy(exact: int, partial: int, predicted: int, gold: int) -> float:
-    return exact / (gold or 1)

@@ -71,8 +71,6 @@ class Settings(Struct, frozen=True):
             raise InputError("Ratings belong to whole reviews: drop --explicit-only and --level.")
         if self.resamples and not 100 <= self.resamples <= MAX_RESAMPLES:
             raise InputError(f"Give 100 to {MAX_RESAMPLES:,} resamples, or 0 for no interval.")
-        if not 0 <= self.seed < 2**32:
-            raise InputError(f"The seed must be from 0 to {2**32 - 1}.")
 
     @property
     def keeps_implicit(self) -> bool:

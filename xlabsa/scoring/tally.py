@@ -36,13 +36,13 @@ class _LabelCounts:
 class Tally:
     def __init__(self, metric: Metric) -> None:
         self._partial_credit = RULES[metric].partial_credit
-        self._refuses_hedges = metric == "polarity"
+        self._is_accuracy = metric == "polarity"
         self._exact, self._partial = _LabelCounts(), _LabelCounts()
         self._predicted, self._gold = _LabelCounts(), _LabelCounts()
         self._wrong_boundary = self._wrong_label = 0
         self.hedged = 0
         # How many sentences had each (exact, partial, predicted, gold).
-        self.histogram: defaultdict[tuple[int, int, int, int], int] = defaultdict(int)
+        self._histogram: defaultdict[tuple[int, int, int, int], int] = defaultdict(int)
 
     def add(self, predicted: list[Item], gold: list[Item]) -> None:
         partial = 0
@@ -52,7 +52,7 @@ class Tally:
             exact = []
         else:
             exact, spare, missed = matching.match_equal(predicted, gold)
-            if spare and self._refuses_hedges:
+            if spare and self._is_accuracy:
                 self.hedged += len(exact)
                 exact, spare, missed = matching.without_hedges((exact, spare, missed))
                 self.hedged -= len(exact)
@@ -73,7 +73,7 @@ class Tally:
     def _record(
         self, exact: list[Item], partial: int, predicted: list[Item], gold: list[Item]
     ) -> None:
-        self.histogram[len(exact), partial, len(predicted), len(gold)] += 1
+        self._histogram[len(exact), partial, len(predicted), len(gold)] += 1
         self._exact.batch += exact
         self._predicted.batch += predicted
         self._gold.batch += gold
@@ -98,9 +98,19 @@ class Tally:
     def totals(self) -> tuple[int, int, int, int]:
         """Exact, partial, predicted and gold."""
         exact, partial, predicted, gold = (
-            sum(row[column] * times for row, times in self.histogram.items()) for column in range(4)
+            sum(row[column] * times for row, times in self._histogram.items())
+            for column in range(4)
         )
         return exact, partial, predicted, gold
+
+    @property
+    def shares(self) -> Counter[tuple[float, int]]:
+        """How many sentences add each numerator and denominator to the F1 or the accuracy."""
+        shares: Counter[tuple[float, int]] = Counter()
+        for (exact, partial, predicted, gold), times in self._histogram.items():
+            share = (exact, gold) if self._is_accuracy else (2 * exact + partial, predicted + gold)
+            shares[share] += times
+        return shares
 
     @property
     def errors(self) -> Errors:
