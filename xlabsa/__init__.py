@@ -8,11 +8,15 @@ from xlabsa.errors import InputError, ModelError, XlabsaError
 from xlabsa.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from xlabsa.extraction.extractor import Extractor
+    from xlabsa.extraction.settings import TrainingSettings
     from xlabsa.pipeline.in_memory import Translated, project_sentences, translate_sentences
     from xlabsa.pipeline.jobs import project_file, translate_file
+    from xlabsa.pipeline.predict import PredictionSettings, predict_file
     from xlabsa.pipeline.score import score_files
     from xlabsa.pipeline.settings import Settings
     from xlabsa.pipeline.summary import Summary
+    from xlabsa.pipeline.train import train_extractor
     from xlabsa.scoring.result import Score
     from xlabsa.scoring.scorer import score
 
@@ -28,25 +32,35 @@ _LAZY_EXPORTS: dict[str, str] = {
     "score_files": "xlabsa.pipeline.score",
     "Score": "xlabsa.scoring.result",
     "score": "xlabsa.scoring.scorer",
+    "Extractor": "xlabsa.extraction.extractor",
+    "TrainingSettings": "xlabsa.extraction.settings",
+    "train_extractor": "xlabsa.pipeline.train",
+    "PredictionSettings": "xlabsa.pipeline.predict",
+    "predict_file": "xlabsa.pipeline.predict",
 }
 
 __all__ = [
+    "Extractor",
     "InputError",
     "ModelError",
     "Opinion",
+    "PredictionSettings",
     "Review",
     "Score",
     "Sentence",
     "Settings",
     "Span",
     "Summary",
+    "TrainingSettings",
     "Translated",
     "XlabsaError",
     "__version__",
+    "predict_file",
     "project_file",
     "project_sentences",
     "score",
     "score_files",
+    "train_extractor",
     "translate_file",
     "translate_sentences",
 ]

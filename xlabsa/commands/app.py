@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
+from xlabsa.commands.predict import predict
 from xlabsa.commands.project import project
 from xlabsa.commands.score import score
 from xlabsa.commands.terminal import tell
+from xlabsa.commands.train import train
 from xlabsa.commands.translate import translate
 from xlabsa.errors import XlabsaError
 from xlabsa.version import VERSION
@@ -41,6 +43,8 @@ def _program(
 app.command()(translate)
 app.command()(project)
 app.command()(score)
+app.command()(train)
+app.command()(predict)
 
 
 def main() -> None:
