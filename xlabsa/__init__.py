@@ -10,6 +10,8 @@ from xlabsa.version import VERSION as __version__
 if TYPE_CHECKING:
     from xlabsa.extraction.extractor import Extractor
     from xlabsa.extraction.settings import TrainingSettings
+    from xlabsa.formats import open_corpus, write_corpus
+    from xlabsa.pipeline.convert import convert_file
     from xlabsa.pipeline.in_memory import Translated, project_sentences, translate_sentences
     from xlabsa.pipeline.jobs import project_file, translate_file
     from xlabsa.pipeline.predict import PredictionSettings, predict_file
@@ -32,6 +34,9 @@ _LAZY_EXPORTS: dict[str, str] = {
     "score_files": "xlabsa.pipeline.score",
     "Score": "xlabsa.scoring.result",
     "score": "xlabsa.scoring.scorer",
+    "convert_file": "xlabsa.pipeline.convert",
+    "open_corpus": "xlabsa.formats",
+    "write_corpus": "xlabsa.formats",
     "Extractor": "xlabsa.extraction.extractor",
     "TrainingSettings": "xlabsa.extraction.settings",
     "train_extractor": "xlabsa.pipeline.train",
@@ -55,6 +60,8 @@ __all__ = [
     "Translated",
     "XlabsaError",
     "__version__",
+    "convert_file",
+    "open_corpus",
     "predict_file",
     "project_file",
     "project_sentences",
@@ -63,6 +70,7 @@ __all__ = [
     "train_extractor",
     "translate_file",
     "translate_sentences",
+    "write_corpus",
 ]
 
 

@@ -35,6 +35,11 @@ _PAIRS: dict[str | None, tuple[int, int]] = {
 _POLARITIES = {pair: polarity for polarity, pair in _PAIRS.items()}
 
 
+class _Position(Struct, array_like=True, forbid_unknown_fields=True, gc=False):
+    start: int
+    end: int
+
+
 class _Usual(Struct, forbid_unknown_fields=True, gc=False):
     """A record as published, which needs no more care than its types."""
 
@@ -42,7 +47,7 @@ class _Usual(Struct, forbid_unknown_fields=True, gc=False):
     id_sentence: str | None
     score: int | None
     polarities: list[tuple[int, int]]
-    aspects_position: list[tuple[int, int]]
+    aspects_position: list[_Position]
     aspects: list[str]
 
 
@@ -57,21 +62,20 @@ class _Loose(Struct, gc=False):
 
 
 def read(source: Source) -> Iterator[Review]:
-    return parse_records(source, _review)
+    return parse_records(source, _review, usual=(_Usual, _usual_review))
 
 
-def _review(record: Record, line: int) -> Review:
-    try:
-        usual = msgspec.convert(record, _Usual)
-        rows = zip(usual.aspects, usual.aspects_position, usual.polarities, strict=True)
-        opinions = [Opinion(term, Span(*at), None, _POLARITIES[pair]) for term, at, pair in rows]
-    except (ValueError, KeyError, msgspec.ValidationError):
-        return _unusual_review(with_known_keys(record, _KEYS))
+def _usual_review(usual: _Usual) -> Review:
+    rows = zip(usual.aspects, usual.aspects_position, usual.polarities, strict=True)
+    opinions = [
+        Opinion(term, Span(at.start, at.end), None, _POLARITIES[pair]) for term, at, pair in rows
+    ]
     sentence = Sentence(usual.sentence, tuple(opinions), usual.id_sentence)
     return Review((sentence,), (), None, usual.score)
 
 
-def _unusual_review(record: Record) -> Review:
+def _review(record: Record, line: int) -> Review:
+    record = with_known_keys(record, _KEYS)
     loose = msgspec.convert(record, _Loose, strict=False)
     lengths = {key: len(record[key]) for key in _LISTS if record.get(key) is not None}
     if len(set(lengths.values())) > 1:
@@ -80,8 +84,7 @@ def _unusual_review(record: Record) -> Review:
     nothing = [None] * max(lengths.values(), default=0)
     rows = zip(*(getattr(loose, key) or nothing for key in _LISTS), strict=True)
     opinions = [_opinion(loose.sentence, *row) for row in rows]
-    aside = ((entry.index, unprojected.opinion_of(entry)) for entry in loose.unprojected or ())
-    unprojected.put_back(opinions, aside)
+    unprojected.put_back(opinions, unprojected.opinions_of(loose.unprojected or ()))
     sentence = Sentence(
         loose.sentence,
         tuple(opinions),
@@ -144,7 +147,7 @@ def _record(sentence: Sentence, rating: float | None, tally: Tally) -> Record:
             tally.losses[Loss.IMPLICIT] += 1
         else:
             aside.append(unprojected.set_aside(opinion, len(terms) + len(aside)))
-    record = {
+    record: Record = {
         "sentence": sentence.text,
         "id_sentence": sentence.id,
         "score": rating,

@@ -41,9 +41,9 @@ def _xml_schema(head: str) -> Format:
 
 
 def _json_format(source: Source) -> Format:
-    from xlabsa.formats.json_records import records_of
+    from xlabsa.formats.json_records import parse_records
 
-    line, record = next(records_of(source), (None, None))
+    record, line = next(parse_records(source, lambda *found: found), (None, None))
     if record is None:
         raise source.error(None, "the file holds no records")
     keys = {key.lower() for key in record}

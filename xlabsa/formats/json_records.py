@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, TextIO, TypeVar
 
 import msgspec
@@ -13,6 +13,7 @@ from xlabsa.formats.values import shown
 
 Record = dict[str, Any]
 Parsed = TypeVar("Parsed")
+Usual = TypeVar("Usual")
 
 _CHUNK_CHARACTERS = 1 << 18
 _TOO_DEEP = f"the JSON is nested deeper than the limit of {MAX_JSON_DEPTH} levels"
@@ -25,28 +26,34 @@ _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 encode_lines = msgspec.json.Encoder().encode_lines
 
 
-def parse_records(source: Source, parse: Callable[[Record, int], Parsed]) -> Iterator[Parsed]:
-    """`parse` gets each record with its line, and may raise BadRecord."""
-    for line, record in records_of(source):
-        try:
-            yield parse(record, line)
-        except (BadRecord, msgspec.ValidationError) as error:
-            record_id = record.get("id_sentence", record.get("id"))
-            raise source.error(line, error, None if record_id is None else str(record_id)) from None
+def parse_records(
+    source: Source,
+    parse: Callable[[Record, int], Parsed],
+    usual: tuple[type[Usual], Callable[[Usual], Parsed]] | None = None,
+) -> Iterator[Parsed]:
+    """`parse` gets each record with its line, and may raise BadRecord.
 
-
-def records_of(source: Source) -> Iterator[tuple[int, Record]]:
+    A line that decodes straight to the `usual` type takes the quicker function beside it. Should
+    that raise ValueError or KeyError, `parse` gets the record after all.
+    """
+    shortcut = usual and (msgspec.json.Decoder(usual[0]).decode, usual[1])
+    decode = msgspec.json.Decoder(dict).decode
     number = 1
     if not source.head().lstrip().startswith("["):
-        decode = msgspec.json.Decoder(dict).decode
-        for number, line in source.lines():  # noqa: B007
+        for number, line in source.lines():
+            if shortcut:
+                try:
+                    yield shortcut[1](shortcut[0](line))
+                    continue
+                except (msgspec.DecodeError, ValueError, KeyError, RecursionError):
+                    pass
             try:
                 record = decode(line)
             except (msgspec.DecodeError, RecursionError):
                 if line.isspace():
                     continue
                 break
-            yield number, record
+            yield _parsed(source, parse, record, number)
         else:
             return
     # From the first line that is not one strict object, the slower scanner reads on or explains.
@@ -55,9 +62,32 @@ def records_of(source: Source) -> Iterator[tuple[int, Record]]:
             stream.readline()
         scanner = _Scanner(stream, number)
         try:
-            yield from scanner.records()
+            for number, record in scanner.records():
+                yield _parsed(source, parse, record, number)
         except BadRecord as error:
             raise source.error(scanner.line, error) from None
+
+
+def _parsed(
+    source: Source, parse: Callable[[Record, int], Parsed], record: Record, line: int
+) -> Parsed:
+    try:
+        return parse(record, line)
+    except (BadRecord, msgspec.ValidationError, RecursionError) as error:
+        cause = _TOO_DEEP if isinstance(error, RecursionError) else error
+        record_id = record.get("id_sentence", record.get("id"))
+        is_named = isinstance(record_id, str | int)
+        raise source.error(line, cause, str(record_id) if is_named else None) from None
+
+
+def as_array(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Chunks of JSON Lines as one array, still a record a line."""
+    yield b"["
+    separator = b"\n"
+    for chunk in filter(None, chunks):
+        yield separator + chunk[:-1].replace(b"\n", b",\n")
+        separator = b",\n"
+    yield b"\n]\n"
 
 
 class _Scanner:

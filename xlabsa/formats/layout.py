@@ -49,6 +49,8 @@ class Layout(Struct, frozen=True, omit_defaults=True, gc=False):
     # JSON record.
     keys: tuple[str, ...] = ()
     numeric_id: bool = False
+    # Table row: the file's unknown columns, filled or not.
+    columns: tuple[str, ...] = ()
 
     @property
     def unknown_markup(self) -> int:

@@ -38,11 +38,14 @@ def read(source: Source) -> Iterator[Review]:
 def write(batches: Iterable[Batch], tally: Tally) -> Iterator[bytes]:
     for batch in batches:
         tally.lose(batch, (*ALL_BUT_TEXT, Loss.OPINIONS))
-        lines = []
-        for sentence in batch.sentences:
-            line = sentence.text
-            if not line.isprintable():
-                line, breaks = _LINE_BREAK.subn(" ", line)
-                tally.losses[Loss.LINE_BREAKS] += breaks
-            lines.append(line)
+        lines = [on_one_line(sentence.text, tally) for sentence in batch.sentences]
         yield "\n".join([*lines, ""]).encode()
+
+
+def on_one_line(text: str, tally: Tally) -> str:
+    """The text with a space for each line break, so offsets still hold."""
+    if text.isprintable():
+        return text
+    line, breaks = _LINE_BREAK.subn(" ", text)
+    tally.losses[Loss.LINE_BREAKS] += breaks
+    return line

@@ -26,6 +26,9 @@ class Loss(StrEnum):
     UNPLACED = "unprojected opinions"
     UNANCHORED = "opinions whose offsets do not hold their target"
     OVERLAPPING = "opinions that overlap another"
+    WORDLESS = "opinions whose target has no word or mark"
+    PLACEHOLDER = "opinions in a text that holds $T$"
+    WRONG_OFFSETS = "wrong offsets (their opinions are under `unprojected`)"
     NO_POLARITY = "opinions with no polarity"
     CATEGORIES = "categories"
     CATEGORY_LINKS = "links between a term and its category"
@@ -36,6 +39,7 @@ class Loss(StrEnum):
     MARKUP = "unknown XML elements and comments"
     SPACING = "original spacing of sentences"
     LINE_BREAKS = "line breaks inside a text (now spaces)"
+    FORMULAS = "texts that start like a formula (now behind a ' that offsets do not count)"
     CHARACTERS = "control characters (now U+FFFD)"
 
 

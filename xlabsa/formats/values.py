@@ -9,6 +9,7 @@ from xlabsa.formats.source import BadRecord
 NULL = "NULL"
 POLARITIES = ("positive", "negative", "neutral", "conflict")
 UNPLACED = ("lost", "skipped")
+_MAX_OFFSET = 1 << 53
 _ABBREVIATIONS = {"pos": "positive", "neg": "negative", "neu": "neutral"}
 
 
@@ -19,10 +20,15 @@ def polarity_of(label: str) -> str:
     return dotless if dotless in POLARITIES else label.strip().lower()
 
 
+@lru_cache(maxsize=256)
 def full_polarity(label: str) -> str:
     """For formats whose files also say POS, NEG and NEU."""
     polarity = polarity_of(label)
     return _ABBREVIATIONS.get(polarity, polarity)
+
+
+def is_true(value: str) -> bool:
+    return value.strip().lower() in ("true", "1", "1.0", "yes", "y")
 
 
 def number_of(value: object, what: str) -> float:
@@ -37,6 +43,11 @@ def number_of(value: object, what: str) -> float:
 
 
 def span_of(start: object, end: object) -> Span:
+    if type(start) is str and type(end) is str and len(start + end) < 16:
+        if start.isdecimal() and end.isdecimal():
+            return Span(int(start), int(end))
+    elif type(start) is int and type(end) is int and 0 <= start <= end < _MAX_OFFSET:
+        return Span(start, end)
     return Span(_offset_of(start, "the start offset"), _offset_of(end, "the end offset"))
 
 
@@ -44,7 +55,8 @@ def _offset_of(value: object, what: str) -> int:
     if value is None or value == "":
         raise BadRecord(f"{what} is missing")
     number = number_of(value, what)
-    if not isinstance(number, int) or abs(number) >= 1 << 53:
+    # 1.000 may be one or a thousand.
+    if not isinstance(number, int) or abs(number) >= _MAX_OFFSET or str(value).endswith(".000"):
         raise BadRecord(f"{what} is {shown(value)}, which is not a position in a text")
     return number
 

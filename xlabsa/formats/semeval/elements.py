@@ -21,7 +21,7 @@ from xlabsa.formats.semeval.markup import (
     markup_of,
 )
 from xlabsa.formats.source import BadRecord
-from xlabsa.formats.values import NULL, UNPLACED, number_of, polarity_of, span_of
+from xlabsa.formats.values import NULL, UNPLACED, is_true, number_of, polarity_of, span_of
 
 OPINION_ATTRIBUTES = frozenset(
     ("target", "term", "category", "polarity", "from", "to", "source_target")
@@ -29,7 +29,9 @@ OPINION_ATTRIBUTES = frozenset(
 _OPINION_KEYS = ["target", "category", "polarity", "from", "to"]
 _TERM_KEYS = ["term", "polarity", "from", "to"]
 _CATEGORY_KEYS = ["category", "polarity"]
-_OPINION_LISTS = frozenset(("Opinions", "aspectTerms", "aspectCategories"))
+_OPINION_TAGS: dict[object, str] = {
+    tag: item for item, tag in LIST_OF.items() if item != "sentence"
+}
 _NO_TARGET = pack(Layout(absent=("target", "from")))
 _EMPTY_OPINIONS = pack(Layout(children=(Child("text"), Child("Opinions"))))
 _USUAL_ORDER = ["text", "sentences", "Opinions", "aspectTerms", "aspectCategories", "unprojected"]
@@ -85,11 +87,12 @@ def read_sentence(element: Element) -> Sentence:
     if not children or (first := children[0]).tag != "text" or len(first) or first.keys():
         return _unusual_sentence(element)
     text = first.text or ""
-    opinions = []
+    opinions: list[Opinion] = []
     layout = None
     for holder in children[1:]:
         tag = holder.tag
-        if tag not in _OPINION_LISTS or holder.keys():
+        item_tag = _OPINION_TAGS.get(tag)
+        if item_tag is None or holder.keys():
             return _unusual_sentence(element)
         items = holder[:]
         if tag == "Opinions" and not items and len(children) == 2:
@@ -97,7 +100,7 @@ def read_sentence(element: Element) -> Sentence:
         elif not items or (opinions and tag != "aspectCategories"):
             return _unusual_sentence(element)
         for item in items:
-            if LIST_OF.get(item.tag) != tag:
+            if item.tag != item_tag:
                 return _unusual_sentence(element)
             opinions.append(_opinion(item, text))
     if element.keys() == ["id"]:
@@ -110,7 +113,7 @@ def _sentence(
 ) -> Sentence:
     attributes = _attributes(element, ("id", "OutOfScope"))
     sentence_id = attributes.pop("id", None)
-    if out_of_scope := attributes.get("OutOfScope", "").strip().lower() in ("true", "1", "yes"):
+    if out_of_scope := is_true(attributes.get("OutOfScope", "")):
         del attributes["OutOfScope"]
     return Sentence(text, opinions, sentence_id, out_of_scope, attributes or None, layout)
 

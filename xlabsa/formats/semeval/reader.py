@@ -44,23 +44,25 @@ def _chunks(source: Source) -> Iterator[bytes]:
         yield from iter(partial(stream.read, _CHUNK_BYTES), b"")
 
 
+def _parser(source: Source, root_tag: str | None = None) -> "etree.XMLPullParser[Element]":
+    return etree.XMLPullParser(
+        events=("start",),
+        tag=root_tag,
+        encoding="utf-8" if source.encoding else None,
+        resolve_entities="internal",
+        no_network=True,
+    )
+
+
 def _growing_tree(source: Source) -> Iterator[tuple[Element, bool]]:
     """The root after each chunk, and whether the file has ended.
 
     Walking a chunk's finished elements costs far less than an event for each of them.
     """
-    make_parser = partial(
-        etree.XMLPullParser,
-        events=("start",),
-        encoding="utf-8" if source.encoding else None,
-        resolve_entities="internal",
-        no_network=True,
-        collect_ids=False,
-    )
     chunks = _chunks(source)
     # Blank lines before the declaration, which XML forbids, move behind it.
     first = re.sub(rb"\A(\xef\xbb\xbf)?(\s+)(<\?xml[^>]*>)", rb"\3\2", next(chunks, b""))
-    probe, start = make_parser(), []
+    probe, start = _parser(source), []
     for chunk in chain([first], chunks):
         start.append(chunk)
         probe.feed(chunk)
@@ -68,7 +70,7 @@ def _growing_tree(source: Source) -> Iterator[tuple[Element, bool]]:
             break
     else:
         event = ("start", probe.close())
-    parser = make_parser(tag=event[1].tag)
+    parser = _parser(source, str(event[1].tag))
     parser.feed(b"".join(start))
     _, root = next(parser.read_events(), event)
     for chunk in chunks:

@@ -1,0 +1,1 @@
+"""Label Studio JSON: tasks to import, and its exports."""
