@@ -8,9 +8,13 @@ from xlabsa.errors import InputError, ModelError, XlabsaError
 from xlabsa.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from xlabsa.audit.findings import Finding
+    from xlabsa.audit.repair import repair_sentence
+    from xlabsa.audit.report import AuditReport
     from xlabsa.extraction.extractor import Extractor
     from xlabsa.extraction.settings import TrainingSettings
     from xlabsa.formats import open_corpus, write_corpus
+    from xlabsa.pipeline.audit import audit_file
     from xlabsa.pipeline.convert import convert_file
     from xlabsa.pipeline.in_memory import Translated, project_sentences, translate_sentences
     from xlabsa.pipeline.jobs import project_file, translate_file
@@ -31,6 +35,10 @@ _LAZY_EXPORTS: dict[str, str] = {
     "Translated": "xlabsa.pipeline.in_memory",
     "Settings": "xlabsa.pipeline.settings",
     "Summary": "xlabsa.pipeline.summary",
+    "audit_file": "xlabsa.pipeline.audit",
+    "AuditReport": "xlabsa.audit.report",
+    "Finding": "xlabsa.audit.findings",
+    "repair_sentence": "xlabsa.audit.repair",
     "score_files": "xlabsa.pipeline.score",
     "Score": "xlabsa.scoring.result",
     "score": "xlabsa.scoring.scorer",
@@ -45,7 +53,9 @@ _LAZY_EXPORTS: dict[str, str] = {
 }
 
 __all__ = [
+    "AuditReport",
     "Extractor",
+    "Finding",
     "InputError",
     "ModelError",
     "Opinion",
@@ -60,11 +70,13 @@ __all__ = [
     "Translated",
     "XlabsaError",
     "__version__",
+    "audit_file",
     "convert_file",
     "open_corpus",
     "predict_file",
     "project_file",
     "project_sentences",
+    "repair_sentence",
     "score",
     "score_files",
     "train_extractor",

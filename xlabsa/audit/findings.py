@@ -1,5 +1,6 @@
 """What an audit can find, and the words for it."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -35,8 +36,9 @@ NOTES = {
     "lost": "projection found no span for this opinion",
     "low-confidence": "projection is unsure of this span",
     "collision": "different source spans were projected onto the same words",
+    "source-relabelled": "the source span was repaired before it was projected",
     "suspect-translation": "the translation was flagged",
-    "stale-trace": "the trace does not match this file, and was not used",
+    "stale-trace": "the trace does not match this file, so its notes are left out",
 }
 
 EXPLANATIONS = ERRORS | NOTES
@@ -63,3 +65,18 @@ class Finding(Struct, frozen=True, gc=False):
     opinion_index: int | None = None
     confidence: float | None = None
     detail: str | None = None
+
+
+class FindingQueue:
+    """Hands out findings, which come in the order of their file, a sentence at a time."""
+
+    def __init__(self, findings: Iterable[Finding]) -> None:
+        self._rest = (finding for finding in findings if finding.sentence_index is not None)
+        self._next = next(self._rest, None)
+
+    def take(self, sentence_index: int) -> list[Finding]:
+        taken = []
+        while self._next and self._next.sentence_index == sentence_index:
+            taken.append(self._next)
+            self._next = next(self._rest, None)
+        return taken

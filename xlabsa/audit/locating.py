@@ -5,10 +5,12 @@ moved it to the stated offsets. That chance comes from the file and from the nei
 """
 
 from collections.abc import Iterable
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from xlabsa.audit.countings import CODE_POINTS, Ruler, Shift
-from xlabsa.audit.matching import CLOSE, Match, literal_matches
+from xlabsa.audit.matching import CLOSE, Match, literal_matches, lowered
 from xlabsa.audit.pattern import OffsetPattern, closeness
 from xlabsa.audit.spelling import near_matches
 from xlabsa.corpus import Sentence, Span
@@ -16,6 +18,8 @@ from xlabsa.corpus import Sentence, Span
 # A sentence's claims share this much searching, so that a long review costs linear time.
 _SEARCH_CHARACTERS = 40_000
 _LEAST_REACH = 400
+_MOST_FAR_SEARCHES = 200
+_MOST_FAR_MATCHES = 100
 _MOST_PLACES = 12
 _NEIGHBOURS = 3
 
@@ -60,7 +64,9 @@ class _Locator:
         self._text = text
         self._pattern = pattern
         self._ruler = Ruler(text)
+        self._folded = lowered(text)
         self._drift = 0
+        self._far_searches = _MOST_FAR_SEARCHES
 
     def locate(self, claims: Iterable[Claim], right: set[Claim]) -> dict[Claim, list[Place]]:
         ordered = sorted(claims, key=lambda claim: (claim.stated or Span(-1, -1), claim.target))
@@ -82,12 +88,7 @@ class _Locator:
 
     def _places(self, claim: Claim, reach: int, is_right: bool) -> list[Place]:
         windows = self._windows(claim.stated, reach)
-        matches = {
-            match.span: match
-            for window in windows
-            for match in literal_matches(self._text, claim.target, window)
-        }
-        places = [self._place(claim, match) for match in matches.values()]
+        places = [self._place(claim, match) for match in self._literal(claim, windows)]
         if not is_right and all(place.weight < CLOSE for place in places):
             places += [
                 self._place(claim, match)
@@ -96,16 +97,25 @@ class _Locator:
                 if _adds_to(match, places)
             ]
         places.sort(key=lambda place: -place.weight)
-        if places and claim.stated:
+        if places and claim.stated and not places[0].match.floor:
             self._drift = claim.stated.start - places[0].match.span.start
         return places[:_MOST_PLACES]
+
+    def _literal(self, claim: Claim, windows: list[Span]) -> Iterable[Match]:
+        search = partial(literal_matches, self._text, self._folded, claim.target)
+        matches = [match for window in windows for match in search(window)]
+        whole = Span(0, len(self._text))
+        if not matches and windows != [whole] and (self._far_searches or not windows):
+            self._far_searches -= bool(windows)
+            matches = list(islice(search(whole), _MOST_FAR_MATCHES))
+        return {match.span: match for match in matches}.values()
 
     def _windows(self, stated: Span | None, reach: int) -> list[Span]:
         size = len(self._text)
         if size <= 2 * reach:
             return [Span(0, size)]
         if stated is None:
-            return [Span(0, 2 * reach)]
+            return []
         windows: list[Span] = []
         length = min(max(stated.end - stated.start, 0), reach)
         for centre in sorted({*self._ruler.whereabouts(stated.start), stated.start - self._drift}):

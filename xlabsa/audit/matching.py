@@ -47,19 +47,19 @@ def lowered(text: str) -> str:
     return text.replace("İ", "i").lower().replace("ı", "i").replace("ς", "σ")
 
 
-def literal_matches(text: str, target: str, window: Span) -> Iterator[Match]:
-    folded = lowered(window.of(text))
+def literal_matches(text: str, folded: str, target: str, window: Span) -> Iterator[Match]:
+    """`folded` is the text, `lowered` once for all its targets."""
     for spelling, likeness in _spellings(target).items():
         needle = lowered(spelling)
-        at = folded.find(needle)
+        at = folded.find(needle, window.start, window.end)
         while at >= 0:
-            span = Span(window.start + at, window.start + at + len(needle))
+            span = Span(at, at + len(needle))
             piece = span.of(text)
             if piece == spelling:
                 yield _weighed(text, span, likeness, 1.0)
             elif _differ_in_case(piece, spelling):
                 yield _weighed(text, span, "case", 0.15)
-            at = folded.find(needle, at + 1)
+            at = folded.find(needle, at + 1, window.end)
 
 
 def _spellings(target: str) -> dict[str, Likeness]:

@@ -32,15 +32,14 @@ class OffsetPattern(Struct, frozen=True):
     """Tallies over the wrong spans whose target stands just once in its text.
 
     `shifts` counts every shift that would explain one. `bands` counts, by sign and power of two,
-    the offsets that no counting explains. The rest describes the file's opening: the shares of its
-    targets whose span is wrong and that are nowhere in their text, and its vocabulary.
+    the offsets that no counting explains. The rest describes the file's opening: the share of its
+    targets that are nowhere in their text, and its vocabulary.
     """
 
     spans: int = 0
     shifts: dict[Shift, int] = {}
     bands: dict[int, int] = {}
     unexplained: int = 0
-    wrong_share: float = 0.0
     absent_share: float = 0.0
     words: frozenset[str] = frozenset()
 
@@ -105,17 +104,21 @@ class Survey:
             self._characters += len(text) + 1
             self.is_sampling = self._characters < _SAMPLE_CHARACTERS
 
+    @property
+    def wrong_share(self) -> float:
+        return self._share("present") + self._share("absent")
+
+    def _share(self, kind: str) -> float:
+        return self._sample[kind] / (self._sample.total() + _PRIOR_SPANS)
+
     def pattern(self) -> OffsetPattern:
-        sample = self._sample
-        targets = sample.total() + _PRIOR_SPANS
-        texts = self._texts if sample.total() > sample["right"] or not self.is_sampling else []
+        texts = self._texts if self.wrong_share or not self.is_sampling else []
         return OffsetPattern(
             spans=self._spans,
             shifts=dict(self._shifts),
             bands=dict(self._bands),
             unexplained=self._bands.total(),
-            wrong_share=(sample.total() - sample["right"]) / targets,
-            absent_share=sample["absent"] / targets,
+            absent_share=self._share("absent"),
             words=frozenset(words_of(" ".join(set(" ".join(texts).split())))),
         )
 
@@ -130,7 +133,7 @@ def _presence(target: str, text: str) -> str:
     whole = Span(0, len(text))
     is_present = (
         target in text
-        or any(literal_matches(text, target, whole))
+        or any(literal_matches(text, lowered(text), target, whole))
         or any(near_matches(text, target, whole, ()))
     )
     return "present" if is_present else "absent"

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from xlabsa.commands.audit import audit
 from xlabsa.commands.convert import convert
 from xlabsa.commands.predict import predict
 from xlabsa.commands.project import project
@@ -43,6 +44,7 @@ def _program(
 
 app.command()(translate)
 app.command()(project)
+app.command()(audit)
 app.command()(score)
 app.command()(convert)
 app.command()(train)

@@ -1,0 +1,126 @@
+"""Bringing a trace up to date with a data file that was edited, repaired or corrected."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice, repeat
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from xlabsa.audit.notes import EDITED, REVIEWED
+from xlabsa.corpus import Opinion, Sentence
+from xlabsa.outcomes import OpinionOutcome, SentenceOutcome, Status
+from xlabsa.pipeline.trace import TracedSentence, pair_with_trace, read_outcomes
+
+# How many lines of a stale trace are searched for a sentence that is not where it was.
+_LOOK_AHEAD = 2_000
+
+
+def traced(sentences: Iterable[Sentence], trace: Path, is_fresh: bool) -> Iterator[TracedSentence]:
+    """Each sentence with its line of the trace. A stale trace is matched as far as it goes."""
+    outcomes = read_outcomes(trace)
+    return pair_with_trace(sentences, outcomes) if is_fresh else _rematched(sentences, outcomes)
+
+
+def _rematched(
+    sentences: Iterable[Sentence], outcomes: Iterator[SentenceOutcome]
+) -> Iterator[TracedSentence]:
+    ahead: deque[SentenceOutcome] = deque()
+    for sentence in sentences:
+        ahead.extend(islice(outcomes, _LOOK_AHEAD - len(ahead)))
+        while ahead and not ahead[0].written:
+            yield TracedSentence(None, ahead.popleft())
+        at = _line_of(sentence, ahead)
+        if at is None:
+            untraced = SentenceOutcome(sentence.id, "", sentence.text, (EDITED,))
+            yield TracedSentence(sentence, untraced, tuple(repeat(None, len(sentence.opinions))))
+            continue
+        outcome = ahead[at]
+        del ahead[at]
+        yield _rematched_opinions(sentence, outcome)
+        # A line that half the window has overtaken belongs to a sentence that was deleted.
+        for _ in range(at - _LOOK_AHEAD // 2):
+            yield _deleted(ahead.popleft())
+    yield from map(_deleted, (*ahead,))
+    yield from map(_deleted, outcomes)
+
+
+def _line_of(sentence: Sentence, ahead: deque[SentenceOutcome]) -> int | None:
+    """By id. With no ids, by text; and where the text was edited, by its likeness."""
+    if sentence.id is not None:
+        matches = (each.written and each.id == sentence.id for each in ahead)
+    else:
+        matches = (each.written and each.translation == sentence.text for each in ahead)
+    at = next((at for at, is_match in enumerate(matches) if is_match), None)
+    if at is None and sentence.id is None:
+        from rapidfuzz import fuzz, process
+
+        texts = [each.translation if each.written else None for each in islice(ahead, 50)]
+        best = process.extractOne(sentence.text, texts, scorer=fuzz.ratio, score_cutoff=70)
+        return best[2] if best else None
+    return at
+
+
+def _rematched_opinions(sentence: Sentence, outcome: SentenceOutcome) -> TracedSentence:
+    """An opinion keeps its line only if its span or its labels are still that line's."""
+    free = {at: each for at, each in enumerate(outcome.opinions) if each.written}
+    positions: list[int | None] = [None] * len(sentence.opinions)
+    for fields in (_ALL, _WORDS, _LABELS, _SPAN):
+        queues: dict[tuple[object, ...], deque[int]] = {}
+        for at, each in free.items():
+            target = each.span.of(outcome.translation) if each.span else each.source_target
+            key = each.status == "implicit", each.category, each.polarity, target, each.span
+            queues.setdefault(key[fields], deque()).append(at)
+        for index, opinion in enumerate(sentence.opinions):
+            target = opinion.target or opinion.source_target
+            key = opinion.is_implicit, opinion.category, opinion.polarity, target, opinion.span
+            if positions[index] is None and (queue := queues.get(key[fields])):
+                positions[index] = at = queue.popleft()
+                del free[at]
+    return TracedSentence(sentence, outcome, tuple(positions))
+
+
+_ALL, _WORDS, _LABELS, _SPAN = slice(5), slice(4), slice(3), slice(3, 5)
+
+
+def _deleted(outcome: SentenceOutcome) -> TracedSentence:
+    opinions = tuple(replace(each, written=False) for each in outcome.opinions)
+    return TracedSentence(None, replace(outcome, opinions=opinions, written=False))
+
+
+def updated(line: TracedSentence, sentence: Sentence, marks: Mapping[int, str]) -> SentenceOutcome:
+    """The line for `sentence`, the new state of `line.sentence`. `marks` flag its opinions."""
+    old = line.outcome
+    opinions = [replace(each, written=False) for each in old.opinions]
+    for index, (opinion, at) in enumerate(zip(sentence.opinions, line.positions, strict=True)):
+        if at is None:
+            added = OpinionOutcome("implicit", None, None, None, (EDITED,), opinion.source_target)
+            opinions.append(_updated_opinion(added, opinion, "", marks.get(index)))
+        else:
+            opinions[at] = _updated_opinion(
+                old.opinions[at], opinion, old.translation, marks.get(index)
+            )
+    new = replace(old, opinions=tuple(opinions))
+    if sentence.text != old.translation:
+        # What was said of the old translation does not hold for this one.
+        return replace(new, translation=sentence.text, flags=(EDITED,), match=None)
+    return new
+
+
+def _updated_opinion(
+    old: OpinionOutcome, opinion: Opinion, old_text: str, mark: str | None
+) -> OpinionOutcome:
+    status: Status = opinion.unplaced or ("implicit" if opinion.is_implicit else "projected")
+    span = opinion.span if status == "projected" else None
+    new = replace(old, status=status, span=span, polarity=opinion.polarity or old.polarity)
+    new = replace(new, category=opinion.category or old.category)
+    if mark == REVIEWED:
+        flags: tuple[str, ...] = (REVIEWED,)
+        return replace(
+            new, confidence=1.0, flags=flags, rejected_span=None, rejected_confidence=None
+        )
+    flags = (*old.flags, mark) if mark else old.flags
+    if status == old.status and (old.span.of(old_text) if old.span else None) == opinion.target:
+        return replace(new, flags=tuple(dict.fromkeys(flags)))
+    flags = (EDITED, mark) if mark else (EDITED,)
+    return replace(new, confidence=None, flags=flags, rejected_span=None, rejected_confidence=None)
