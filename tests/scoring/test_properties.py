@@ -4,13 +4,13 @@ from collections import Counter
 from itertools import islice
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from msgspec.structs import astuple, replace
 
 from xlabsa import Opinion, Sentence, Span, score
 from xlabsa.scoring.bootstrap import resampled_sums
-from xlabsa.scoring.matching import match_overlapping
+from xlabsa.scoring.matching import match_near, match_overlapping
 from xlabsa.scoring.settings import RULES
 
 TEXT = "abcdefghijklmnop"
@@ -47,6 +47,18 @@ def test_partial_matching_finds_the_most_pairs(predicted, gold):
     matched, spare, missed = match_overlapping(*sides)
     assert len(matched) == most_pairs(predicted, gold) == len(predicted) - len(spare)
     assert sorted(matched + missed) == sorted(sides[1])
+
+
+items = st.builds(
+    lambda span, label: (*span, "", label, ""), st.just((0, 0)) | spans, st.sampled_from("AB")
+)
+
+
+@given(items, items)
+def test_an_unrelated_opinion_changes_no_kind_of_error(ours, theirs):
+    assume(ours != theirs)
+    far_away = (90, 99, "", "A", "")
+    assert match_near([ours], [theirs]) == match_near([ours, far_away], [theirs])
 
 
 @given(corpora, corpora, st.integers(0, 99))

@@ -26,7 +26,26 @@ def match_equal(predicted: list[Item], gold: list[Item]) -> Matching:
     return matched, spare, missed
 
 
-def match_overlapping_alike(predicted: list[Item], gold: list[Item]) -> Matching:
+def match_near(predicted: list[Item], gold: list[Item]) -> tuple[list[Item], int, int]:
+    """Pairs unequal items in three rounds.
+
+    Returns the gold items that overlap one with equal labels, then how many of the rest have the
+    same target as one, then how many of the rest overlap one.
+    """
+    if len(predicted) == len(gold) == 1:
+        # By far the usual case, and several times faster.
+        ours, theirs = predicted[0], gold[0]
+        if ours[:3] == theirs[:3]:
+            return [], 1, 0
+        if max(ours[0], theirs[0]) >= min(ours[1], theirs[1]):
+            return [], 0, 0
+        return (gold, 0, 0) if ours[3:] == theirs[3:] else ([], 0, 1)
+    alike, predicted, gold = _match_overlapping_alike(sorted(predicted), sorted(gold))
+    mislabelled, predicted, gold = _match_same_target(predicted, gold)
+    return alike, len(mislabelled), len(match_overlapping(predicted, gold)[0])
+
+
+def _match_overlapping_alike(predicted: list[Item], gold: list[Item]) -> Matching:
     """The most pairs that overlap and have equal labels."""
     groups: defaultdict[tuple[str, str], tuple[list[Item], list[Item]]]
     groups = defaultdict(lambda: ([], []))
@@ -40,7 +59,7 @@ def match_overlapping_alike(predicted: list[Item], gold: list[Item]) -> Matching
     return matching
 
 
-def match_same_place(predicted: list[Item], gold: list[Item]) -> Matching:
+def _match_same_target(predicted: list[Item], gold: list[Item]) -> Matching:
     """The most pairs with one target, whatever their labels."""
     waiting = defaultdict(list)
     for item in predicted:

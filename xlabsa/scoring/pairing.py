@@ -143,8 +143,8 @@ class Pairs(Generic[U]):
         if self._by_id and any(predicted == text for _, text in self._gold):
             return "The gold has that text under another id. To pair by order, add --ignore-ids."
         return (
-            "Offsets into different texts cannot be compared. Is one file a translation of the "
-            "other, or were the two translated apart? Predict on the gold's own text."
+            "Offsets into different texts cannot be compared. Was one edited, is it a translation "
+            "of the other, or were the two translated apart? Predict on the gold's own text."
         )
 
     def _nothing_shared(self) -> InputError:

@@ -83,12 +83,9 @@ class Tally:
 
     def _add_near_misses(self, spare: list[Item], missed: list[Item]) -> int:
         """Sorts what is not exact into kinds of error, and counts the partial matches."""
-        spare.sort()
-        missed.sort()
-        alike, spare, missed = matching.match_overlapping_alike(spare, missed)
-        mislabelled, spare, missed = matching.match_same_place(spare, missed)
-        self._wrong_label += len(mislabelled)
-        self._wrong_boundary += len(alike) + len(matching.match_overlapping(spare, missed)[0])
+        alike, mislabelled, unlike = matching.match_near(spare, missed)
+        self._wrong_label += mislabelled
+        self._wrong_boundary += len(alike) + unlike
         if not self._partial_credit:
             return 0
         self._partial.batch += alike
