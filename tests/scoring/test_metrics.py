@@ -206,6 +206,14 @@ def test_a_metric_that_the_data_cannot_support_is_refused(run, predicted, gold, 
         run([predicted], [gold], metric)
 
 
+@pytest.mark.parametrize("metric", ["strict", "category-target", "polarity"])
+def test_terms_apart_from_categories_do_not_compare_with_joined_ones(run, o, metric):
+    apart = [o("soup", None), o()]
+    with pytest.raises(InputError, match="the prediction keeps categories apart"):
+        run(apart, [o("soup")], metric)
+    assert run(apart, apart, metric).f1 == run(apart, [o("soup")], "category").f1 == 1
+
+
 def test_an_unlabelled_gold_is_refused(run):
     with pytest.raises(InputError, match="prediction comes first"):
         run([SOUP], [])

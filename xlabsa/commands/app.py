@@ -50,6 +50,10 @@ app.command()(convert)
 app.command()(train)
 app.command()(predict)
 
+# Without a short help, the list of commands would cut each summary off at the line's end.
+for _command in app.registered_commands:
+    _command.short_help = (_command.callback.__doc__ or "").partition("\n\n")[0]
+
 
 def main() -> None:
     try:

@@ -47,11 +47,21 @@ def check_fields(predicted: Side, gold: Side, settings: Settings) -> None:
                 f"The {metric} metric compares {' and '.join(lacking)}, which {side.name} does "
                 f"not give. Try --metric {_fitting_metrics(predicted, gold)}."
             )
+        if RULES[metric].category and _keeps_categories_apart(side, other):
+            raise InputError(
+                f"The {metric} metric compares each target's category, and {side.name} keeps "
+                f"categories apart from targets. Try --metric {_fitting_metrics(side, other)}."
+            )
         if side.without_offsets and not side.has_offsets and other.has_offsets:
             raise InputError(
                 f"The {metric} metric compares offsets, and the targets in {side.name} have none. "
                 f"{_AUDIT} can find them."
             )
+
+
+def _keeps_categories_apart(side: Side, other: Side) -> bool:
+    """As SemEval 2014 does, where the other side does not."""
+    return side.has_offsets and not side.has_categorised_targets and other.has_categorised_targets
 
 
 def _fitting_metrics(*sides: Side) -> str:

@@ -38,7 +38,7 @@ class Side:
         self._keeps_implicit = settings.keeps_implicit
         self.categories = Labels(self._rule.category)
         self.polarities = Labels(self._rule.polarity)
-        self.has_offsets = False
+        self.has_offsets = self.has_categorised_targets = False
         self.without_offsets = self.implicit_left_out = self.unlabelled = 0
         self.lost = self.skipped = self.bad_offsets = 0
         self.first_bad_offsets: str | None = None
@@ -61,6 +61,8 @@ class Side:
             else:
                 start, end = span.start, span.end
                 self.has_offsets = True
+                if opinion.category:
+                    self.has_categorised_targets = True
                 if start < 0 or end - start != len(target) or unit.text[start:end] != target:
                     self._count_bad_offsets(unit)
                 # At 0-0, only its wording tells a target from an implicit one.

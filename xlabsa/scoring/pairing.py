@@ -139,7 +139,10 @@ class Pairs(Generic[U]):
         }
         for cause, form in forms.items():
             if form(predicted) == form(gold):
-                return f"They differ only in {cause}. Predict on the gold's own text."
+                return (
+                    f"They differ only in {cause}, which can shift offsets. Predict on the gold's "
+                    "own text, or `xlabsa convert` the gold to the format that you predicted on."
+                )
         if self._by_id and any(predicted == text for _, text in self._gold):
             return "The gold has that text under another id. To pair by order, add --ignore-ids."
         return (
