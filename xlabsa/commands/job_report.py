@@ -1,6 +1,5 @@
 """What `translate` and `project` print: what is going on, a progress bar, and the summary."""
 
-import logging
 import os
 import shlex
 import sys
@@ -10,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
+from xlabsa.commands.notices import show_log
 from xlabsa.commands.terminal import console, tell
 from xlabsa.errors import InputError
 from xlabsa.pipeline.summary import Counts, Progress, Summary
@@ -24,12 +24,13 @@ _SECONDS_BETWEEN_LINES = 30
 
 
 def reported(verb: str, job: Callable[[Callable[[Progress], None]], Summary]) -> None:
+    show_log()
     display = _Display(verb)
     try:
         with display.showing:
             summary = job(display.show)
     except KeyboardInterrupt:
-        tell(f"Interrupted.{display.saved()}", "yellow")
+        tell(f"Interrupted.{display.saved() or ' ' + _GO_ON}", "yellow")
         sys.stderr.flush()
         # A normal exit would wait for the chunks that the engines have begun.
         os._exit(_INTERRUPTED)
@@ -41,21 +42,13 @@ def reported(verb: str, job: Callable[[Callable[[Progress], None]], Summary]) ->
         tell(line, style)
 
 
-class _Display(logging.Handler):
+class _Display:
     def __init__(self, verb: str) -> None:
-        super().__init__()
         self._verb = verb
         self._last: Progress | None = None
         self._bar: rich.progress.Progress | None = None
         self._last_line_time = time.monotonic()
         self.showing = ExitStack()
-        log = logging.getLogger("xlabsa")
-        log.setLevel(logging.INFO)
-        log.addHandler(self)
-        self.showing.callback(log.removeHandler, self)
-
-    def emit(self, record: logging.LogRecord) -> None:
-        tell(record.getMessage())
 
     def saved(self) -> str:
         if not (self._last and self._last.done):

@@ -71,7 +71,6 @@ class _Job:
             from xlabsa.pipeline.ray_cluster import check_ray
 
             check_ray(settings.ray)
-        self.stamps = self._stamps()
         stock = Stock(sentences_of(inputs.corpus), settings, str(source))
         inputs.check_counts(stock.sentences)
         if lines := inputs.translations():
@@ -113,7 +112,7 @@ class _Job:
         missing = (chunk for chunk in chunks if chunk.number not in journal.chunks)
         with closing(runner.run(missing)) as finished:
             for chunk in finished:
-                self._check_unchanged()
+                self.inputs.check_unchanged()
                 journal.append(chunk)
                 report(journal.sentences)
 
@@ -121,15 +120,16 @@ class _Job:
         def outcomes() -> Iterator[SentenceOutcome]:
             return (finished.outcome for finished in journal)
 
-        self._check_unchanged()
         corpus, counts = self.inputs.corpus, Counts()
         draft = self.workspace.draft_of(self.output)
         reviews = merged_reviews(corpus, outcomes(), self.plan.settings, counts)
-        written = write_corpus(reviews, draft, format=self.format, like=corpus)
+        try:
+            written = write_corpus(reviews, draft, format=self.format, like=corpus)
+        finally:
+            self.inputs.check_unchanged()
         header = replace(header, hashes=replace(header.hashes, output=sha256_of(draft)))
         write_trace(trace_path(draft), header, outcomes())
         self._write_links(journal)
-        self._check_unchanged()
         self.workspace.publish(self.protected)
         companions = tuple(self.output.with_name(each.name) for each in written.companions)
         written = replace(written, path=self.output, companions=companions)
@@ -149,16 +149,6 @@ class _Job:
             (token.of(outcome.source) for token in source),
             (token.of(outcome.translation) for token in target),
         )
-
-    def _stamps(self) -> dict[Path, tuple[int, int]]:
-        stats = {path: path.stat() for path in self.protected}
-        return {path: (stat.st_size, stat.st_mtime_ns) for path, stat in stats.items()}
-
-    def _check_unchanged(self) -> None:
-        """Each pass reads the files afresh, and must find what the first one found."""
-        for path, stamp in self._stamps().items():
-            if stamp != self.stamps[path]:
-                raise InputError(f"{path} changed while the job was running. Run it again.")
 
 
 def _check_outputs(output: Path, settings: Settings, inputs: list[Path]) -> None:

@@ -13,7 +13,6 @@ from urllib.parse import urlsplit
 from xlabsa.engines.devices import usable_cores
 from xlabsa.errors import InputError
 
-_LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 _CONNECT_SECONDS = 10
 # Chunks are small, and what does not fit spills to disk. Ray would take a third of all memory.
 _OBJECT_STORE_BYTES = 256 << 20
@@ -29,17 +28,16 @@ def check_ray(address: str) -> None:
 @contextmanager
 def connected(address: str) -> Iterator[None]:
     """A connection that the calling program has already made is used as it is, and left open."""
-    is_on_loopback = address == "local" or _host_and_port(address)[0] in _LOOPBACK_HOSTS
     with ExitStack() as stack:
         stack.enter_context(patch.dict(os.environ, RAY_USAGE_STATS_ENABLED="0"))
+        os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
         import ray
 
         if not ray.is_initialized():
-            if is_on_loopback:
-                # Otherwise Ray finds its own address by connecting a socket to a public one, and
-                # listens on every interface. Its other processes read the variable.
-                os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
-                stack.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
+            # Otherwise a new Ray finds its address by connecting a socket to a public one, and
+            # listens on every interface. A driver that joins a cluster takes its node's address.
+            os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+            stack.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
             stack.callback(ray.shutdown)
             if address == "local":
                 _start_local(ray)

@@ -19,9 +19,6 @@ from xlabsa.pipeline.stages import Loaded, Stages, load_stages
 
 Result = TypeVar("Result")
 
-# A chunk that kills every worker it meets must end the job, and not be tried for ever.
-_RETRIES = 5
-
 
 class RayRunner:
     """A worker has one core, and a GPU of its own where the cluster has any."""
@@ -35,12 +32,12 @@ class RayRunner:
         self._workers = gpus or int(available.get("CPU", 0))
         if not self._workers:
             raise InputError("The Ray cluster has no machine that offers a CPU.")
-        self._resources = {"num_cpus": 1, "num_gpus": 1 if gpus else 0}
+        self._resources: dict[str, Any] = {"num_cpus": 1, "num_gpus": 1 if gpus else 0}
         describe = ray.remote(max_calls=1, **self._resources)(_describe)
         self.loaded: Loaded = _asking_ray(lambda: ray.get(describe.remote(plan)))
 
     def run(self, chunks: Iterable[Chunk]) -> Generator[FinishedChunk, None, None]:
-        blocks = [ray.put(_table(chunk)) for chunk in chunks]
+        blocks: list[Any] = [ray.put(_table(chunk)) for chunk in chunks]
         if not blocks:
             return
         workers = min(self._workers, len(blocks))
@@ -52,7 +49,6 @@ class RayRunner:
             batch_size=None,
             batch_format="pyarrow",
             compute=ray.data.ActorPoolStrategy(min_size=1, max_size=workers, initial_size=workers),
-            max_task_retries=_RETRIES,
             **self._resources,
         )
         tables = iter(

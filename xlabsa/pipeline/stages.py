@@ -98,7 +98,8 @@ def _describe(
     if translator or (aligner and not packages):
         packages += ["ctranslate2", "sentencepiece"]
     if translator:
-        sizes.append(translator.chunk_characters)
+        # Several chunks are in flight at once, and a kill should cost about five seconds.
+        sizes.append(translator.chunk_characters // 2)
     models = tuple(
         {"role": role, "name": model.name, "revision": model.revision}
         for role, stage in (("translator", translator), ("aligner", aligner))

@@ -34,6 +34,18 @@ class Inputs:
         self.corpus = open_corpus(source, format=settings.input_format, encoding=encoding)
         named = {"input": source, "translations": translations, "links": self._links}
         self.paths = {name: path for name, path in named.items() if path}
+        self.translations()  # Refuses a missing file, a folder or a pipe.
+        self._first_stamps = self._stamps()
+
+    def _stamps(self) -> dict[Path, tuple[int, int]]:
+        stats = {path: path.stat() for path in self.paths.values()}
+        return {path: (stat.st_size, stat.st_mtime_ns) for path, stat in stats.items()}
+
+    def check_unchanged(self) -> None:
+        """Each pass reads the files afresh, and must find what the first one found."""
+        for path, stamp in self._stamps().items():
+            if stamp != self._first_stamps[path]:
+                raise InputError(f"{path} changed while the job was running. Run it again.")
 
     def hashes(self) -> dict[str, str]:
         return {name: sha256_of(path) for name, path in self.paths.items()}

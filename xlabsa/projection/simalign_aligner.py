@@ -6,10 +6,12 @@ import threading
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate
+from pathlib import Path
 from typing import Any
 
 from xlabsa.corpus import Span
 from xlabsa.engines import hub
+from xlabsa.engines.devices import usable_cores
 from xlabsa.engines.store import StoredModel
 from xlabsa.errors import InputError, ModelError
 from xlabsa.projection.links import project_links
@@ -17,6 +19,13 @@ from xlabsa.projection.types import Link, Pair, Projection
 from xlabsa.text.words import split_words
 
 MODEL = "google-bert/bert-base-multilingual-cased"
+_FILES = (
+    "model.safetensors",
+    "config.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "vocab.txt",
+)
 
 # simalign cuts longer input without a word, so a longer pair is aligned in overlapping windows.
 _MOST_SUBWORDS = 510
@@ -41,10 +50,7 @@ class _Side:
 
 class SimAligner:
     def __init__(self, source_language: str, target_language: str, *, device: str = "auto") -> None:
-        try:
-            folder = hub.download(MODEL, None, ("*.json", "*.txt"))
-        except (ModelError, OSError) as error:
-            raise ModelError(f"Cannot get the model {MODEL}: {error}") from error
+        folder = _model_folder()
         self._languages = source_language, target_language
         self._aligner = _load(str(folder), device)
         self._lock = threading.Lock()
@@ -93,6 +99,18 @@ class SimAligner:
         return links
 
 
+def _model_folder() -> Path:
+    from huggingface_hub import try_to_load_from_cache
+
+    cached = [try_to_load_from_cache(MODEL, name) for name in _FILES]
+    if all(isinstance(path, str) for path in cached):
+        return Path(str(cached[0])).parent
+    try:
+        return hub.download(MODEL, None, _FILES)
+    except (ModelError, OSError) as error:
+        raise ModelError(f"Cannot get the model {MODEL}: {error}") from error
+
+
 def _load(folder: str, device: str) -> Any:
     import torch
     from simalign import SentenceAligner
@@ -101,6 +119,7 @@ def _load(folder: str, device: str) -> Any:
     if device == "cuda" and not torch.cuda.is_available():
         raise InputError("torch finds no CUDA GPU for simalign. Use --device cpu.")
     on_gpu = device != "cpu" and torch.cuda.is_available()
+    torch.set_num_threads(min(torch.get_num_threads(), usable_cores()))
     logging.getLogger("simalign.simalign").setLevel(logging.WARNING)
     # Loading reports BERT's unused pretraining head, which is no news to the user.
     verbosity = transformers_logging.get_verbosity()
