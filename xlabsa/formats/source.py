@@ -13,7 +13,6 @@ from xlabsa.files import PathLike
 
 MAX_TEXT_CHARACTERS = 1_000_000
 MAX_RECORD_CHARACTERS = 20_000_000
-MAX_REVIEW_SENTENCES = 100_000
 MAX_JSON_DEPTH = 100
 
 ENCODING_HINT = "Name its encoding with --encoding, such as cp1254 (Turkish) or cp1252 (Western)."

@@ -162,11 +162,15 @@ def _contents(element: Element) -> tuple[list[tuple[str, Element]], tuple[Child,
 
 def _opinions(items: list[tuple[str, Element]], text: str | None) -> tuple[Opinion, ...]:
     opinions, aside = [], []
+    # An unprojected term's index counts terms alone, and categories may come before them.
+    tags = [tag for tag, _ in items if tag != "text"]
+    first_term = tags.index("aspectTerm") if "aspectTerm" in tags else 0
     for tag, item in items:
         if tag == unprojected.KEY:
             index = str(item.attrib.pop("index", ""))
             item.set("projection", item.get("projection", "lost"))
-            aside.append((int(index[:9]) if index.isdecimal() else None, _opinion(item, text)))
+            position = first_term + int(index[:9]) if index.isdecimal() else None
+            aside.append((position, _opinion(item, text)))
         elif tag not in ("text", "sentence"):
             opinions.append(_opinion(item, text))
     unprojected.put_back(opinions, aside)

@@ -13,18 +13,27 @@ from xlabsa.errors import InputError
 from xlabsa.formats.layout import Layout, Parent, pack, unpack
 from xlabsa.formats.semeval.elements import BadElement, read_review, read_sentence
 from xlabsa.formats.semeval.markup import Element, attribute_markup, known_tag, markup_of
-from xlabsa.formats.source import ENCODING_HINT, MAX_REVIEW_SENTENCES, Source
+from xlabsa.formats.source import ENCODING_HINT, MAX_RECORD_CHARACTERS, Source
 
 _CHUNK_BYTES = 1 << 15
 _USUAL_PARENTS = (Parent("Reviews"),)
+_REVIEW_TAGS = [
+    f"{{*}}{case(tag)}" for tag in ("review", "sentence") for case in (str, str.title, str.upper)
+]
 Markup = list[tuple[int, str]]
 
 
 def read(source: Source) -> Iterator[Review]:
     walk = _Walk()
+    pending_bytes = 0
     try:
         for root, finished in _growing_tree(source):
+            waiting = len(walk.reviews)
             walk.take_from(root, finished)
+            pending_bytes = 0 if len(walk.reviews) > waiting else pending_bytes + _CHUNK_BYTES
+            if pending_bytes > MAX_RECORD_CHARACTERS:
+                cause = f"no review ends within the limit of {MAX_RECORD_CHARACTERS:,} bytes"
+                raise BadElement(root[-1] if len(root) else root, cause)
             # The last review waits, for any unknown markup that follows it.
             yield from walk.reviews if finished else walk.reviews[:-1]
             del walk.reviews[:-1]
@@ -138,9 +147,9 @@ class _Walk:
         taken, child = len(children), parent
         del children
         del parent[:taken]
-        if growing is not None and known_tag(growing) == "Review":
-            _check_size(growing)
-        elif growing is not None and self._holds_reviews(growing):
+        if finished and self._unknown and reviews:
+            self._attach_unknown("after")
+        if growing is not None and self._holds_reviews(growing):
             self._take(growing, (*parents, self._parent(growing)), False)
 
     def _add(self, element: Element, layout: str | None) -> None:
@@ -153,25 +162,19 @@ class _Walk:
 
     def _attach_unknown(self, side: str) -> None:
         review = self.reviews[-1]
-        layout = replace(unpack(review.layout), **{side: tuple(self._unknown)})
+        layout = unpack(review.layout)
+        layout = replace(layout, **{side: (*getattr(layout, side), *self._unknown)})
         self.reviews[-1] = replace(review, layout=pack(layout))
         self._unknown.clear()
 
     def _holds_reviews(self, element: Element) -> bool:
         if element in self._open:
             return True
-        return known_tag(element) != "sentence" and any(
-            known_tag(inner) in ("Review", "sentence") for inner in element.iterdescendants()
-        )
+        inner = next(element.iterdescendants(*_REVIEW_TAGS), None)
+        return inner is not None and known_tag(element) not in ("Review", "sentence")
 
     def _parent(self, element: Element) -> Parent:
         if element not in self._open:
             tag = etree.QName(element).localname
             self._open[element] = Parent(tag, attribute_markup(element), next(self._numbers))
         return self._open[element]
-
-
-def _check_size(review: Element) -> None:
-    if max(map(len, (review, *review[:3]))) > MAX_REVIEW_SENTENCES:
-        cause = f"the review is over the limit of {MAX_REVIEW_SENTENCES:,} sentences"
-        raise BadElement(review, cause)

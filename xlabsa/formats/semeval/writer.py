@@ -231,8 +231,10 @@ class _Writer2014(_Writer2016):
         return self.bare_sentences(review, indent)
 
     def lists(self, opinions: Iterable[Opinion], text: str | None) -> Lists:
-        terms, categories, aside, implied = [], [], [], []
-        for index, opinion in enumerate(opinions):
+        terms: list[str] = []
+        aside: list[str] = []
+        categories, implied = [], []
+        for opinion in opinions:
             is_own_term = opinion.layout and checked_layout(opinion.layout).tag == "aspectTerm"
             if opinion.is_implicit and not is_own_term:
                 categories.append(self.opinion("aspectCategory", None, opinion, text))
@@ -241,6 +243,7 @@ class _Writer2014(_Writer2016):
                 implied.append(f"<aspectCategory{_labels(opinion.category, opinion.polarity)}/>")
                 opinion = replace(opinion, category=None)
             if opinion.unplaced and opinion.target is None:
+                index = len(terms) + len(aside)
                 element = self.opinion("aspectTerm", None, opinion, text)
                 aside.append(element.replace("<aspectTerm", f'<aspectTerm index="{index}"', 1))
             else:
