@@ -67,7 +67,7 @@ class Examination:
         self.read(self._noting(lines))
 
     def findings(self) -> Iterator[Finding]:
-        """In the order of the file, each sentence's errors first; then those on dropped sentences."""
+        """In the order of the file, then those on sentences that projection left out of it."""
         parts = self._repairs(), self._notes, self._trace_notes, self._repeats
         yield from merge(*parts, key=attrgetter("sentence_index"))
         yield from self._left_out

@@ -72,19 +72,27 @@ class _Locator:
         ordered = sorted(claims, key=lambda claim: (claim.stated or Span(-1, -1), claim.target))
         reach = max(_LEAST_REACH, _SEARCH_CHARACTERS // len(ordered))
         places = [self._places(claim, reach, claim in right) for claim in ordered]
-        votes = [_votes(found) for found in places]
+        places = self._after_votes(ordered, places, voting=_MOST_PLACES)
+        if len(ordered) > 2 * _NEIGHBOURS:
+            # Among many spans, some fit a counting by chance. They have now been outvoted, so in
+            # a second round each votes for its best place alone.
+            places = self._after_votes(ordered, places, voting=1)
         held = {claim.stated for claim in right}
-        located = {}
-        for index, claim in enumerate(ordered):
+        return {
+            claim: found if claim in right else _best_first(_yielding(p, held) for p in found)
+            for claim, found in zip(ordered, places, strict=True)
+        }
+
+    def _after_votes(
+        self, claims: list[Claim], places: list[list[Place]], voting: int
+    ) -> list[list[Place]]:
+        votes = [_votes(found[:voting]) for found in places]
+        weighed = []
+        for index, claim in enumerate(claims):
             around = range(max(index - _NEIGHBOURS, 0), min(index + _NEIGHBOURS + 1, len(votes)))
-            others = [
-                votes[at] for at in around if ordered[at].stated != claim.stated and votes[at]
-            ]
-            weighed = [self._reweighed(place, others) for place in places[index]]
-            if claim not in right:
-                weighed = [_yielding(place, held) for place in weighed]
-            located[claim] = sorted(weighed, key=lambda place: -place.weight)
-        return located
+            others = [votes[at] for at in around if votes[at] and claims[at].stated != claim.stated]
+            weighed.append(_best_first(self._reweighed(place, others) for place in places[index]))
+        return weighed
 
     def _places(self, claim: Claim, reach: int, is_right: bool) -> list[Place]:
         windows = self._windows(claim.stated, reach)
@@ -96,7 +104,7 @@ class _Locator:
                 for match in near_matches(self._text, claim.target, window, self._pattern.words)
                 if _adds_to(match, places)
             ]
-        places.sort(key=lambda place: -place.weight)
+        places = _best_first(places)
         if places and claim.stated and not places[0].match.floor:
             self._drift = claim.stated.start - places[0].match.span.start
         return places[:_MOST_PLACES]
@@ -142,8 +150,10 @@ class _Locator:
             shift: sum(votes.get(shift[:2], 0.0) for votes in others) / len(others)
             for shift in place.shifts
         }
+        # The more wrong neighbours speak, the less is left to what holds in general.
+        wrong = max(sum(votes.get((CODE_POINTS, 0), 0) < 0.5 for votes in others), 1)
         chances = {
-            shift: self._pattern.chance_of(shift) + share * _credit(shift)
+            shift: self._pattern.chance_of(shift) / wrong**2 + share * _credit(shift)
             for shift, share in support.items()
         }
         shift = max(chances, key=chances.__getitem__)
@@ -156,6 +166,10 @@ class _Locator:
         )
         chance = chances[shift] + 0.3 * drift / len(others)
         return Place(place.match, place.shifts, shift, chance, support[shift] >= 0.15)
+
+
+def _best_first(places: Iterable[Place]) -> list[Place]:
+    return sorted(places, key=lambda place: -place.weight)
 
 
 def _credit(shift: Shift) -> float:

@@ -88,9 +88,9 @@ def coincidence_notes(sentence: Sentence, pattern: OffsetPattern) -> Iterator[Fi
     places = locate(sentence, pattern)
     for index, opinion in enumerate(sentence.opinions):
         if opinion.target and opinion.is_anchored_in(sentence.text):
-            best = places[Claim(opinion.target, opinion.span)][0].match.span
-            if best != opinion.span:
-                yield _note("coincidence", sentence, index, candidates=(best,))
+            for best in places[Claim(opinion.target, opinion.span)][:1]:
+                if best.match.span != opinion.span:
+                    yield _note("coincidence", sentence, index, candidates=(best.match.span,))
 
 
 def trace_notes(
@@ -98,7 +98,8 @@ def trace_notes(
 ) -> Iterator[Finding]:
     """`positions` gives, for each opinion of the sentence, its place in the outcome."""
     if flags := [flag for flag in outcome.flags if flag != EDITED]:
-        yield Finding("suspect-translation", "note", outcome.id, detail=_worded(flags))
+        detail = _worded([flag for flag in flags if flag != "suspect_translation"])
+        yield Finding("suspect-translation", "note", outcome.id, detail=detail)
     for each in outcome.opinions:
         if each.status == "lost" and (sentence is None or not each.written):
             detail = _worded([*each.flags, "left out of the file"])

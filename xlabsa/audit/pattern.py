@@ -46,13 +46,13 @@ class OffsetPattern(Struct, frozen=True):
     def chance_of(self, shift: Shift) -> float:
         counting, offset, stretch = shift
         if offset == 0:
-            prior = 0.5 if counting == CODE_POINTS else 0.3
+            prior = 1.0 if counting == CODE_POINTS else 0.8
         else:
             prior = self._density(offset) * (1 if counting == CODE_POINTS else 0.02)
         prior *= 1 if stretch == 0 else 0.5 if stretch == -1 else 0.1
         # One sighting may be chance, or the very span in question.
         seen = max(self.shifts.get(shift, 0) - 1, 0)
-        return 0.5 * prior + 0.5 * (seen + _PRIOR_SPANS * prior) / (self.spans + _PRIOR_SPANS)
+        return 0.2 * prior + 0.8 * (seen + _PRIOR_SPANS * prior) / (self.spans + _PRIOR_SPANS)
 
     def is_common(self, shift: Shift) -> bool:
         return self.shifts.get(shift, 0) >= max(2, 0.02 * self.spans)

@@ -35,12 +35,7 @@ def audit_file(
     `output` gets the file with the clear repairs (`fix`), a person's `corrections`, or both.
     `page` gets the review page: of the input, or of the output once corrections are applied.
     """
-    if bool(output) != bool(fix or corrections):
-        raise InputError(
-            "Say where to write the result, with -o OUT. The input is never changed."
-            if not output
-            else "There is nothing to write to -o OUT: add --fix or --apply CORRECTIONS."
-        )
+    _check_request(bool(output), bool(fix or corrections), bool(format))
     corpus = open_corpus(path, format=input_format, encoding=encoding)
     inputs = [corpus.path, trace_path(path), *([Path(corrections)] if corrections else [])]
     _check_outputs(output, page, inputs)
@@ -57,8 +52,17 @@ def audit_file(
     if page and output and corrections:
         report.page = audit_file(output, page=page, input_format=format).page
     elif page:
-        report.page = _write_page(corpus, report, Path(page))
+        report.page = _write_page(corpus, report, Path(page), input_format)
     return report
+
+
+def _check_request(has_output: bool, has_changes: bool, has_format: bool) -> None:
+    if has_changes and not has_output:
+        raise InputError("Say where to write the result, with -o OUT. The input is never changed.")
+    if has_output and not has_changes:
+        raise InputError("There is nothing to write to -o OUT: add --fix or --apply CORRECTIONS.")
+    if has_format and not has_output:
+        raise InputError("--format is the format of -o OUT. For the input, use --input-format.")
 
 
 def _check_outputs(output: PathLike | None, page: PathLike | None, inputs: list[Path]) -> None:
@@ -152,17 +156,18 @@ def _rewrite(
     )
 
 
-def _write_page(corpus: CorpusFile, report: AuditReport, page: Path) -> Path:
+def _write_page(corpus: CorpusFile, report: AuditReport, page: Path, format: str | None) -> Path:
     from xlabsa.audit.page import render_page
+    from xlabsa.audit.page.cards import Item
     from xlabsa.pipeline.audit_trace import traced
 
+    items: Iterator[Item] = ((sentence, None, ()) for sentence in sentences_of(corpus))
     if trace := _usable_trace(report):
         lines = traced(sentences_of(corpus), trace, report.trace == "fresh")
-        items = ((s, line.outcome, line.positions) for line in lines if (s := line.sentence))
-        html = render_page(report, sha256_of(corpus.path), items)
-    else:
-        plain = ((sentence, None, ()) for sentence in sentences_of(corpus))
-        html = render_page(report, sha256_of(corpus.path), plain)
+        items = ((line.sentence, line.outcome, line.positions) for line in lines if line.sentence)
+    options = {"--input-format": format, "--encoding": corpus.encoding}
+    reading = [f"{option}={value}" for option, value in options.items() if value]
+    html = render_page(report, sha256_of(corpus.path), items, reading)
     with atomic_output(page) as stream:
         stream.write(html.encode())
     return page

@@ -75,8 +75,7 @@ class Rewrite:
         opinions = list(sentence.opinions)
         marks = dict.fromkeys(corrections, REVIEWED)
         for at, correction in corrections.items():
-            opinion = correction.applied_to(sentence)
-            opinions[at] = opinion
+            opinions[at] = correction.applied_to(sentence)
         for finding in repairs:
             index = finding.opinion_index
             if finding.repair and index is not None and index not in corrections:

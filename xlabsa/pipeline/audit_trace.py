@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice, repeat
+from itertools import chain, islice
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -14,6 +14,9 @@ from xlabsa.pipeline.trace import TracedSentence, pair_with_trace, read_outcomes
 
 # How many lines of a stale trace are searched for a sentence that is not where it was.
 _LOOK_AHEAD = 2_000
+
+# Parts of (is implicit, category, polarity, target, span), from the closest match to the loosest.
+_MATCHED_ON: tuple[slice, ...] = (slice(5), slice(4), slice(3, 5), slice(3))
 
 
 def traced(sentences: Iterable[Sentence], trace: Path, is_fresh: bool) -> Iterator[TracedSentence]:
@@ -33,7 +36,7 @@ def _rematched(
         at = _line_of(sentence, ahead)
         if at is None:
             untraced = SentenceOutcome(sentence.id, "", sentence.text, (EDITED,))
-            yield TracedSentence(sentence, untraced, tuple(repeat(None, len(sentence.opinions))))
+            yield TracedSentence(sentence, untraced, (None,) * len(sentence.opinions))
             continue
         outcome = ahead[at]
         del ahead[at]
@@ -41,8 +44,7 @@ def _rematched(
         # A line that half the window has overtaken belongs to a sentence that was deleted.
         for _ in range(at - _LOOK_AHEAD // 2):
             yield _deleted(ahead.popleft())
-    yield from map(_deleted, (*ahead,))
-    yield from map(_deleted, outcomes)
+    yield from map(_deleted, chain(ahead, outcomes))
 
 
 def _line_of(sentence: Sentence, ahead: deque[SentenceOutcome]) -> int | None:
@@ -65,11 +67,17 @@ def _rematched_opinions(sentence: Sentence, outcome: SentenceOutcome) -> TracedS
     """An opinion keeps its line only if its span or its labels are still that line's."""
     free = {at: each for at, each in enumerate(outcome.opinions) if each.written}
     positions: list[int | None] = [None] * len(sentence.opinions)
-    for fields in (_ALL, _WORDS, _LABELS, _SPAN):
+    for fields in _MATCHED_ON:
         queues: dict[tuple[object, ...], deque[int]] = {}
         for at, each in free.items():
             target = each.span.of(outcome.translation) if each.span else each.source_target
-            key = each.status == "implicit", each.category, each.polarity, target, each.span
+            key: tuple[object, ...] = (
+                each.status == "implicit",
+                each.category,
+                each.polarity,
+                target,
+                each.span,
+            )
             queues.setdefault(key[fields], deque()).append(at)
         for index, opinion in enumerate(sentence.opinions):
             target = opinion.target or opinion.source_target
@@ -78,9 +86,6 @@ def _rematched_opinions(sentence: Sentence, outcome: SentenceOutcome) -> TracedS
                 positions[index] = at = queue.popleft()
                 del free[at]
     return TracedSentence(sentence, outcome, tuple(positions))
-
-
-_ALL, _WORDS, _LABELS, _SPAN = slice(5), slice(4), slice(3), slice(3, 5)
 
 
 def _deleted(outcome: SentenceOutcome) -> TracedSentence:

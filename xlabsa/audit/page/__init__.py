@@ -21,7 +21,8 @@ MOST_SENTENCES = 50_000
 _SCRIPTS = ("text.js", "decisions.js", "cards.js", "charts.js", "review.js", "controls.js")
 
 
-def render_page(report: AuditReport, sha256: str, items: Iterable[Item]) -> str:
+def render_page(report: AuditReport, sha256: str, items: Iterable[Item], reading: list[str]) -> str:
+    """`reading` are the options that the command line needs to read the file."""
     name = report.path.name
     corrections_name = f"{name}.corrections.json"
     content = {
@@ -32,7 +33,7 @@ def render_page(report: AuditReport, sha256: str, items: Iterable[Item]) -> str:
             "sha256": sha256,
         },
         "correctionsName": corrections_name,
-        "command": _apply_command(report, corrections_name),
+        "command": _apply_command(report, corrections_name, reading),
         "sentences": report.sentences,
         "opinions": report.opinions,
         "trace": report.trace,
@@ -59,10 +60,11 @@ def _asset(name: str) -> str:
     return files(__package__).joinpath(name).read_text("utf-8")
 
 
-def _apply_command(report: AuditReport, corrections_name: str) -> str:
+def _apply_command(report: AuditReport, corrections_name: str, reading: list[str]) -> str:
     path = report.path
     names = path.name, corrections_name, f"{path.stem}.reviewed{path.suffix}"
-    data, corrections, output = (shlex.quote(f"./{n}" if n[0] == "-" else n) for n in names)
-    return (
-        f"xlabsa audit {data} --apply {corrections}{' --fix' * bool(report.repairable)} -o {output}"
+    data, corrections, output = (f"./{name}" if name[0] == "-" else name for name in names)
+    fix = ["--fix"] if report.repairable else []
+    return shlex.join(
+        ["xlabsa", "audit", data, *reading, "--apply", corrections, *fix, "-o", output]
     )

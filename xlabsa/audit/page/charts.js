@@ -22,6 +22,7 @@ function drawCauses() {
       element("span", {}, cause),
       bar(isError ? "error" : "note", "width", count / most),
       element("b", {}, count.toLocaleString("en")),
+      element("i", {}, meaning),
     ),
   );
   byId("causes").append(...(rows.length ? rows : [element("p", { className: "none" }, "Nothing found.")]));

@@ -108,7 +108,7 @@ function step(direction, isWanted = () => true) {
 }
 
 function decide(choice) {
-  const { aspect } = focus;
+  const { aspect } = cursor;
   undoStack.push({ aspect, choice: decisionOf(aspect) });
   record(aspect, choice);
   showProgress();
@@ -130,7 +130,7 @@ function undo() {
 
 // With no span to start from, the first key press takes the first word.
 function changeDraft(change) {
-  const { aspect } = focus;
+  const { aspect } = cursor;
   const span = cursor.draft ?? currentSpan(aspect);
   activate(aspect, span ? change(aspect.card, span) : wordsOf(aspect.card)[0], true);
 }
