@@ -87,7 +87,7 @@ def test_a_span_below_min_confidence_is_lost_and_stays_visible(job, resources):
         if old.span and old.confidence < threshold:
             assert (new.status, new.span, new.flags[-1]) == ("lost", None, "below_min_confidence")
             assert (new.rejected_span, new.rejected_confidence) == (old.span, old.confidence)
-            assert (new.confidence or 0) <= 1.001 - old.confidence
+            assert new.confidence <= 1.001 - old.confidence
         else:
             assert new == old
 
@@ -174,3 +174,10 @@ def test_simalign_finds_an_aspect_past_the_end_of_its_model(job):
     ).project(aligner="simalign")
     assert job.targets() == [["soup"], ["wine"]]
     assert job.header().versions["simalign"]
+
+
+def test_the_example_in_the_docs_runs(resources):
+    page = (resources.parent / "docs" / "translate.md").read_text("utf-8")
+    (example,) = re.findall(r"```python\n(.*?)```", page, re.S)
+    assert "assert" in example
+    exec(example, {})

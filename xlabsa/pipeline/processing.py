@@ -133,9 +133,7 @@ def _projected(opinion: Opinion, placement: Placement, min_confidence: float) ->
         return _described(opinion, "lost", opinion.span, confidence, placement.flags or ("absent",))
     if confidence is not None and confidence < min_confidence:
         flags = (*placement.flags, "below_min_confidence")
-        lost = _described(
-            opinion, "lost", opinion.span, _rounded(getattr(placement, "absent", None)), flags
-        )
+        lost = _described(opinion, "lost", opinion.span, _rounded(placement.absent), flags)
         return replace(lost, rejected_span=span, rejected_confidence=confidence)
     placed = _described(opinion, "projected", opinion.span, confidence, placement.flags)
     return replace(placed, span=span)

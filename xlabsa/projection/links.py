@@ -1,12 +1,15 @@
 """Spans from hard word links, by the rule of Easy-Label-Projection (García-Ferrero et al. 2022)."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Literal
 
 import regex
 
 from xlabsa.corpus import Span
+from xlabsa.projection.collisions import flag_collisions
 from xlabsa.projection.types import Link, Pair, Placement, Projection
 from xlabsa.text.words import split_words
 
@@ -32,17 +35,19 @@ def project_links(
 ) -> Projection:
     """Gives each span the longest run of the words that its own words link to."""
     cores = [_core(pair.translation, token) for token in target_tokens]
-    word_links = [(source_tokens[i], j) for i, j in links if cores[j]]
-    spans: list[Span | None] = []
-    for source_span in pair.spans:
-        linked = {j for token, j in word_links if token.overlaps(source_span)}
-        run = max(_runs(sorted(linked)), key=len, default=None)
-        first, last = (cores[run[0]], cores[run[-1]]) if run else (None, None)
-        spans.append(Span(first.start, last.end) if first and last else None)
-    placed = list(zip(pair.spans, spans, strict=True))
-    return Projection(
-        tuple(Placement(span, NO_ESTIMATE, _flags(source, span, placed)) for source, span in placed)
-    )
+    linked: list[list[int]] = [[] for _ in source_tokens]
+    for i, j in links:
+        if cores[j]:
+            linked[i].append(j)
+    placements = []
+    for span in pair.spans:
+        first = bisect_right(source_tokens, span.start, key=lambda token: token.end)
+        last = bisect_left(source_tokens, span.end, key=lambda token: token.start)
+        run = max(_runs(sorted(set(chain(*linked[first:last])))), key=len, default=())
+        words = [core for j in run if (core := cores[j])]
+        found = Span(words[0].start, words[-1].end) if words else None
+        placements.append(Placement(found, NO_ESTIMATE, () if found else ("unaligned",)))
+    return Projection(flag_collisions(pair.spans, placements))
 
 
 def _core(text: str, token: Span) -> Span | None:
@@ -57,16 +62,3 @@ def _runs(indices: Sequence[int]) -> list[range]:
         joins_last = runs and index - runs[-1].stop <= _LONGEST_GAP
         runs.append(range(runs.pop().start if joins_last else index, index + 1))
     return runs
-
-
-def _flags(
-    source: Span, span: Span | None, placed: Sequence[tuple[Span, Span | None]]
-) -> tuple[str, ...]:
-    if span is None:
-        return ("unaligned",)
-    collides = any(
-        other == span or (other.overlaps(span) and not other_source.overlaps(source))
-        for other_source, other in placed
-        if other and other_source != source
-    )
-    return ("collision",) if collides else ()
