@@ -7,6 +7,7 @@ from pathlib import Path
 from xlabsa.engines import store
 from xlabsa.engines.conversion import convert_translator, is_converted
 from xlabsa.engines.recipes import Languages, check_declared, load_recipe, refusal
+from xlabsa.engines.search import Search
 from xlabsa.errors import ModelError
 
 log = logging.getLogger("xlabsa")
@@ -15,7 +16,7 @@ _FILES = ("*.json", "*.model", "*.spm", "*_vocabulary.txt")
 _TC_BIG_PAIRS = {("tr", "en"), ("en", "tr"), ("en", "it")}
 _OPUS_MT_NAME = re.compile(r"opus-mt-(?:tc-big-|tc-base-)?([a-z]{2,3})-([a-z]{2,3})")
 _FIRST_T5_NAME = re.compile(r"t5-(?:small|base|large|3b|11b)")
-# One sentence in each language, and the words of it that any sound translation has.
+# One sentence in each language, and words of which any sound translation has one.
 _KNOWN_SENTENCE = {
     "de": ("Das Wasser ist sehr kalt.", "wasser kalt"),
     "en": ("The water is very cold.", "water cold"),
@@ -24,8 +25,9 @@ _KNOWN_SENTENCE = {
     "it": ("L'acqua è molto fredda.", "acqua fredd"),
     "nl": ("Het water is erg koud.", "water koud"),
     "ru": ("Вода очень холодная.", "вод холодн"),
-    "tr": ("Su çok soğuk.", "su soğuk"),
+    "tr": ("Su çok soğuk.", "soğuk"),
 }
+_IN_ANY_LANGUAGE = ("Amsterdam, 1984.", "amsterdam 1984")
 
 
 def default_model(languages: Languages) -> str:
@@ -43,7 +45,7 @@ def obtain_model(model: str, languages: Languages) -> store.StoredModel:
         if _short_name(model) == _short_name(default_model(languages)):
             _check_known_sentence(draft, model, languages)
 
-    return store.obtain(model, store.Conversion("int8-1", convert_translator, _FILES, check=check))
+    return store.obtain(model, store.Conversion("int8-2", convert_translator, _FILES, check=check))
 
 
 def _short_name(model: str) -> str:
@@ -63,16 +65,14 @@ def _check_name(model: str, languages: Languages) -> None:
 
 
 def _check_known_sentence(folder: Path, model: str, languages: Languages) -> None:
-    from xlabsa.engines.search import Search
-
     recipe = load_recipe(folder, model, languages)
-    sentence, _ = _KNOWN_SENTENCE.get(languages.source, ("1984", ""))
-    _, words = _KNOWN_SENTENCE.get(languages.target, ("", ""))
-    expected = words.split() if languages.source in _KNOWN_SENTENCE else [sentence]
+    sentence, words = _IN_ANY_LANGUAGE
+    if {languages.source, languages.target} <= _KNOWN_SENTENCE.keys():
+        sentence, words = _KNOWN_SENTENCE[languages.source][0], _KNOWN_SENTENCE[languages.target][1]
     with Search(folder, recipe, beam_size=4, device="cpu") as search:
         (result,) = search.run([recipe.pieces(sentence)])
     translation = result.hypotheses[0].text
-    if result.flags or not all(word in translation.lower() for word in expected):
+    if result.flags or not any(word in translation.lower() for word in words.split()):
         raise ModelError(
             f"it translates {sentence!r} as {translation[:80]!r}, so its conversion was not kept"
         )

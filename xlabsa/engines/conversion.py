@@ -5,9 +5,10 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from xlabsa.engines.pieces import load_pieces
 from xlabsa.errors import ModelError
 
-TOKENIZER_FILES = ("*.spm", "*.model", "tokenizer_config.json")
+TOKENIZER_FILES = ("*.spm", "*.model", "tokenizer*.json")
 # The converter writes a config.json of its own.
 ORIGINAL_CONFIG = "transformers_config.json"
 _MODEL_TYPES = ("marian", "m2m_100", "t5")
@@ -19,7 +20,7 @@ def is_converted(folder: Path) -> bool:
 
 def convert_translator(source: Path, output: Path) -> None:
     if is_converted(source):
-        shutil.copytree(source, output)
+        shutil.copytree(source, output, copy_function=shutil.copyfile)
         return
     config = json.loads((source / "config.json").read_bytes())
     if config.get("model_type") not in _MODEL_TYPES:
@@ -28,6 +29,7 @@ def convert_translator(source: Path, output: Path) -> None:
         )
     if not config.get("share_encoder_decoder_embeddings", True):
         raise ModelError("CTranslate2 cannot convert Marian models with two vocabularies")
+    load_pieces(source)  # Without a tokenizer file, transformers would make an empty one up.
     _converter(source).convert(output, quantization="int8")
     shutil.copyfile(source / "config.json", output / ORIGINAL_CONFIG)
     for pattern in TOKENIZER_FILES:
@@ -41,6 +43,13 @@ def _converter(source: Path) -> Any:
     class Converter(TransformersConverter):  # type: ignore[misc]
         def load_model(self, model_class: Any, folder: str, **options: Any) -> Any:
             return _load_model(model_class, folder, options["config"])
+
+        def load_tokenizer(self, *arguments: Any, **options: Any) -> Any:
+            tokenizer = super().load_tokenizer(*arguments, **options)
+            # transformers 5 leaves M2M100's language tags out of the vocabulary that it reports.
+            vocabulary = tokenizer.get_vocab() | getattr(tokenizer, "lang_token_to_id", {})
+            tokenizer.get_vocab = lambda: vocabulary
+            return tokenizer
 
         def _load(self) -> Any:
             spec = super()._load()

@@ -18,9 +18,9 @@ _WEIGHTS = (
     ("model.bin",),
 )
 _REFUSALS = {
-    401: "the hub has no such model, or it is private",
+    401: "there is no such folder, and the hub has no such public model",
     403: "the hub refused access to it (403)",
-    404: "the hub has no such model or revision",
+    404: "there is no such folder, and the hub has no such model or revision",
 }
 
 

@@ -74,7 +74,7 @@ class _Messages:
 
 def _serve() -> None:
     messages = _Messages()
-    log.addHandler(QueueHandler(messages))
+    log.addHandler(QueueHandler(cast(Any, messages)))
     log.setLevel(logging.INFO)
     try:
         function, args, kwargs = pickle.load(sys.stdin.buffer)

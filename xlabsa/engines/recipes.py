@@ -3,18 +3,16 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
-from sentencepiece import SentencePieceProcessor
 
 from xlabsa.engines.conversion import ORIGINAL_CONFIG
+from xlabsa.engines.pieces import Pieces, Tokens, load_pieces
 from xlabsa.errors import InputError, ModelError
 from xlabsa.text.languages import known_code, language_name
 
-Tokens = tuple[str, ...]
 END = "</s>"
 
 _MARIAN_TAG = re.compile(r">>(\w+)<<")
@@ -42,8 +40,7 @@ class Languages(Struct, frozen=True):
 class Recipe(Struct, frozen=True):
     """`opening` and `closing` surround the source's pieces. The output starts with `prefix`."""
 
-    reader: SentencePieceProcessor
-    writer: SentencePieceProcessor
+    tokenizer: Pieces
     vocabulary: frozenset[str]
     opening: Tokens = ()
     closing: Tokens = (END,)
@@ -52,42 +49,35 @@ class Recipe(Struct, frozen=True):
     normalise: Callable[[str], str] = str
 
     def pieces(self, text: str) -> Tokens:
-        return tuple(self.reader.encode(self.normalise(text), out_type=str))
+        return self.tokenizer.split(self.normalise(text))
 
     def source_tokens(self, pieces: Sequence[str]) -> list[str]:
         return [*self.opening, *pieces, *self.closing]
 
     def text(self, tokens: Iterable[str]) -> str:
         pieces = [token for token in tokens if not _NOT_TEXT.fullmatch(token)]
-        # A piece that the writer does not know comes back with its word mark.
-        return " ".join(self.writer.decode_pieces(pieces).replace("▁", " ").split())
+        return " ".join(self.tokenizer.join(pieces).split())
 
     def can_read(self, character: str) -> bool:
-        return character in self.vocabulary or (
-            self.reader.unk_id() not in self.reader.encode(character)
-        )
+        return character in self.vocabulary or self.tokenizer.knows(character)
 
 
 def load_recipe(folder: Path, name: str, languages: Languages) -> Recipe:
-    """The recipe for a CTranslate2 folder. Its tokenizer files tell the family."""
-    reader, writer = _tokenizer_files(folder)
+    """The recipe for a CTranslate2 folder. Its files and its vocabulary tell the family."""
+    tokenizer = load_pieces(folder)
     vocabulary = _vocabulary(folder)
     config = _settings(folder / ORIGINAL_CONFIG)
-    load = cache(lambda file: SentencePieceProcessor(model_proto=(folder / file).read_bytes()))
-    if reader == "source.spm":
+    if (folder / "source.spm").is_file():
         family = _marian(vocabulary, _settings(folder / "tokenizer_config.json"), name, languages)
-    elif reader == "spiece.model":
+    elif "<extra_id_0>" in vocabulary:
         # The first T5 models learnt a lower-case prompt, and FLAN an instruction.
-        is_flan = "flan" in Path(name).name.lower() or "gated" in config.get(
-            "feed_forward_proj", ""
-        )
-        prompt = f"{'Translate' if is_flan else 'translate'} {languages}:"
-        family = {"opening": tuple(load(reader).encode(prompt, out_type=str))}
+        is_gated = "gated" in config.get("feed_forward_proj", "")
+        verb = "Translate" if is_gated or "flan" in Path(name).name.lower() else "translate"
+        family = {"opening": tokenizer.split(f"{verb} {languages}:")}
     else:
         family = _multilingual(vocabulary, name, languages)
     return Recipe(
-        reader=load(reader),
-        writer=load(writer),
+        tokenizer=tokenizer,
         vocabulary=frozenset(vocabulary),
         closing=() if _settings(folder / "config.json").get("add_source_eos") else (END,),
         positions=config.get("max_position_embeddings", 512),
@@ -127,7 +117,7 @@ def _multilingual(vocabulary: list[str], name: str, languages: Languages) -> dic
     nllb_tags = _tags(vocabulary, _NLLB_TAG)
     tags = nllb_tags or _tags(vocabulary, _M2M100_TAG)
     if not tags:
-        raise ModelError("its vocabulary has neither NLLB's nor M2M100's language tags")
+        raise ModelError("it is not an OPUS-MT, NLLB, M2M100 or T5 model")
     source, target = _tag_for(languages.source, tags), _tag_for(languages.target, tags)
     if source is None or target is None:
         unknown = languages.target if source else languages.source
@@ -148,20 +138,6 @@ def _tags(vocabulary: list[str], pattern: re.Pattern[str]) -> dict[str, str]:
 
 def _tag_for(language: str, tags: dict[str, str]) -> str | None:
     return tags.get(language) or tags.get(_STANDARD_VARIETY.get(language, ""))
-
-
-def _tokenizer_files(folder: Path) -> tuple[str, str]:
-    for reader, writer in (
-        ("source.spm", "target.spm"),
-        ("spiece.model",) * 2,
-        ("sentencepiece.bpe.model",) * 2,
-    ):
-        if (folder / reader).is_file() and (folder / writer).is_file():
-            return reader, writer
-    raise ModelError(
-        "it has no SentencePiece files. Copy source.spm and target.spm (OPUS-MT), "
-        "sentencepiece.bpe.model (NLLB, M2M100) or spiece.model (T5) into its folder"
-    )
 
 
 def _vocabulary(folder: Path) -> list[str]:

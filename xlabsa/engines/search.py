@@ -18,7 +18,8 @@ import ctranslate2
 from msgspec import Struct
 
 from xlabsa.engines.devices import load_on
-from xlabsa.engines.recipes import END, Recipe, Tokens
+from xlabsa.engines.pieces import Tokens
+from xlabsa.engines.recipes import END, Recipe
 from xlabsa.text.normalise import has_letters
 
 _WIDTHS = (12, 24, 36, 48, 64)
@@ -53,18 +54,12 @@ class Search:
         # A spare thread keeps a batch waiting while another thread is busy in Python.
         self._pool = ThreadPoolExecutor(self._engine.num_translators + 1, "xlabsa-translate")
         self._lock = threading.Lock()
-        self._seen: OrderedDict[Tokens, Future[dict[Tokens, Result]]] = OrderedDict()
+        self._seen: OrderedDict[Tokens, Future[Result]] = OrderedDict()
         # A GPU's sums depend on the whole batch, so there a cache would make history matter.
         self._memory = _REMEMBERED_SENTENCES if self.device == "cpu" else 0
 
     def run(self, sentences: Sequence[Tokens]) -> list[Result]:
-        pending = self._submit(sentences)
-        try:
-            return [pending[sentence].result()[sentence] for sentence in sentences]
-        except Exception:
-            with self._lock:
-                self._seen.clear()
-            raise
+        return [future.result() for future in self._submit(sentences)]
 
     def close(self) -> None:
         """Drops the batches that have not begun. Calls that wait for them raise."""
@@ -76,16 +71,34 @@ class Search:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _submit(self, sentences: Sequence[Tokens]) -> dict[Tokens, Future[dict[Tokens, Result]]]:
+    def _submit(self, sentences: Sequence[Tokens]) -> list[Future[Result]]:
         with self._lock:
-            for batch in self._batches(set(sentences).difference(self._seen)):
-                self._seen.update(dict.fromkeys(batch, self._pool.submit(self._translate, batch)))
-            pending = {sentence: self._seen[sentence] for sentence in sentences}
-            for sentence in pending:
+            for batch in self._batches({one for one in sentences if self._is_new(one)}):
+                own: dict[Tokens, Future[Result]] = {sentence: Future() for sentence in batch}
+                job = self._pool.submit(self._translate, batch)
+                job.add_done_callback(partial(self._hand_out, own))
+                self._seen.update(own)
+            futures = []
+            for sentence in sentences:
                 self._seen.move_to_end(sentence)
+                futures.append(self._seen[sentence])
             while len(self._seen) > self._memory:
                 self._seen.popitem(last=False)
-        return pending
+        return futures
+
+    def _is_new(self, sentence: Tokens) -> bool:
+        future = self._seen.get(sentence)
+        return future is None or (future.done() and future.exception() is not None)
+
+    @staticmethod
+    def _hand_out(own: dict[Tokens, Future[Result]], job: Future[list[Result]]) -> None:
+        """Each sentence has its own future, so that a remembered one does not hold its batch."""
+        try:
+            for future, result in zip(own.values(), job.result(), strict=True):
+                future.set_result(result)
+        except Exception as error:
+            for future in own.values():
+                future.set_exception(error)
 
     def _batches(self, sentences: set[Tokens]) -> Iterator[list[Tokens]]:
         """Longest first, so that the workers finish together."""
@@ -97,22 +110,20 @@ class Search:
             # Dealt out like cards, so that each batch is likely to get a sentence of full width.
             yield from (group[first::count] for first in range(count))
 
-    def _translate(self, batch: list[Tokens]) -> dict[Tokens, Result]:
+    def _translate(self, batch: list[Tokens]) -> list[Result]:
         width = _width(batch[0])
+        # The engine pads to a batch's longest sentence, so one is made up where none is as long.
         filler = [] if len(batch[0]) == width else [tuple(islice(cycle(chain(*batch)), width))]
         outputs = self._decode([*batch, *filler], 2 * width + 10)
-        return {
-            sentence: self._mended(sentence, output)
-            for sentence, output in zip(batch, outputs, strict=False)
-        }
+        return list(map(self._mended, batch, outputs))
 
     def _mended(self, sentence: Tokens, output: Any) -> Result:
         """The output, or a second try's if it looped, stopped at the cap or had no words."""
         result = self._result(sentence, output)
-        if not {"looping", "cut_off", "empty"}.intersection(result.flags):
+        if not {"looping", "cut_off", "empty_translation"}.intersection(result.flags):
             return result
-        remedy = {"min_decoding_length": 3} if "empty" in result.flags else {}
-        if _loops(output.hypotheses[0]) or "cut_off" not in result.flags:
+        remedy = {"min_decoding_length": 3} if "empty_translation" in result.flags else {}
+        if any(map(_loops, output.hypotheses)) or "cut_off" not in result.flags:
             remedy["no_repeat_ngram_size"] = 4
         (output,) = self._decode([sentence], 4 * len(sentence) + 30, **remedy)
         second = self._result(sentence, output)
@@ -125,6 +136,9 @@ class Search:
             target_prefix=[list(recipe.prefix)] * len(batch) if recipe.prefix else None,
             beam_size=self._beam_size,
             num_hypotheses=self._beam_size,
+            # With a penalty, the search ends once enough hypotheses have, even if the best has
+            # not. Without one it waits for the best, and `_result` divides by the length.
+            length_penalty=0,
             max_input_length=0,
             max_decoding_length=min(cap, recipe.positions - 1),
             disable_unk=True,
@@ -135,12 +149,11 @@ class Search:
         return outputs
 
     def _result(self, sentence: Tokens, output: Any) -> Result:
-        found = [
-            (Hypothesis(text, score), _faults(sentence, tokens, text))
-            for tokens, score in zip(output.hypotheses, output.scores, strict=True)
-            for text in [self._recipe.text(tokens)]
-        ]
-        (best, flags), *others = found
+        found = []
+        for tokens, score in zip(output.hypotheses, output.scores, strict=True):
+            text = self._recipe.text(tokens)
+            found.append((Hypothesis(text, score / len(tokens)), _faults(sentence, tokens, text)))
+        (best, flags), *others = sorted(found, key=lambda entry: -entry[0].score)
         return Result((best, *(other for other, faults in others if not faults)), flags)
 
 
@@ -151,7 +164,7 @@ def _width(sentence: Tokens) -> int:
 
 def _faults(sentence: Tokens, tokens: list[str], text: str) -> tuple[str, ...]:
     if not has_letters(text) and not any(map(str.isdigit, text)):
-        return ("empty",)
+        return ("empty_translation",)
     faults = {
         "cut_off": tokens[-1] != END,
         "looping": _loops(tokens) and not _loops(sentence),

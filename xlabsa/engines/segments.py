@@ -8,7 +8,8 @@ import regex
 from msgspec import Struct
 
 from xlabsa.corpus import Span
-from xlabsa.engines.recipes import Recipe, Tokens
+from xlabsa.engines.pieces import Tokens
+from xlabsa.engines.recipes import Recipe
 from xlabsa.text.normalise import has_letters, plain_punctuation, recase
 from xlabsa.text.sentences import split_sentences, split_to_fit
 
@@ -68,10 +69,11 @@ class Segmenter:
             stand_ins = {ord(one): self._stand_in(one) for one in unknown}
             after += [one for one in plain if stand_ins.get(ord(one)) == " " and _is_symbol(one)]
             plain = plain.translate(stand_ins)
-            flags.append("unknown_characters")
             if not has_letters(plain):
                 return Segment(whole, before=text, flags=("untranslated",))
         pieces = self._recipe.pieces(" ".join(plain.split()))
+        if unknown or not self._recipe.vocabulary.issuperset(pieces):
+            flags.append("unknown_characters")
         return Segment(whole, pieces, " ".join(before), " ".join(after), tuple(flags))
 
     def _stand_in(self, character: str) -> str:

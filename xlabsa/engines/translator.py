@@ -18,9 +18,6 @@ from xlabsa.text.languages import normalise_language
 from xlabsa.text.normalise import has_letters
 
 DEFAULT_BEAM_SIZE = 4
-# The flags which say that part of the source may be missing from the translation.
-DOUBTFUL_FLAGS = frozenset({"cut_off", "looping", "empty", "too_short", "untranslated", "retried"})
-
 _LARGEST_BEAM = 32
 # Source characters times bytes of weights times (beam size + 1) in some eight seconds of one core.
 _CHUNK_WORK = 4e12
@@ -145,6 +142,7 @@ def _swapped(results: list[Result], place: int, rank: int) -> list[Result]:
 def _assemble(text: str, segments: list[Segment], results: list[Result]) -> Translation:
     if not segments:
         return Translation(text)
-    flags = {flag for part in [*segments, *results] for flag in part.flags}
+    flags = {flag for segment in segments for flag in segment.flags}
+    flags.update(flag for result in results for flag in result.flags)
     joined = join(text, segments, (result.hypotheses[0].text for result in results))
     return Translation(joined, tuple(sorted(flags)))

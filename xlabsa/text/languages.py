@@ -49,7 +49,7 @@ def known_code(language: str) -> str | None:
     head = language.strip().replace("_", "-").partition("-")[0].lower()
     if head in _USUAL:
         return head
-    entry = _iso_entry(_OLD_CODES.get(head, head))
+    entry = _iso_entry(_OLD_CODES.get(head, head)) if head else None
     return (entry.pt1 or entry.pt3 or None) if entry and entry.scope() != "Special" else None
 
 
@@ -73,53 +73,51 @@ def resolve_language(given: str | None, texts: Iterable[str], *, name: str, opti
 
     `name` and `option` are for messages: the file's name, and "--from" or "--to".
     """
-    code = None if given is None else normalise_language(given)
-    votes = _votes(texts)
-    found = _winner(votes)
-    if code is None and found is None:
-        raise InputError(f"Cannot tell the language of {name}. Give it with {option}.")
-    if code is None:
-        assert found is not None
+    if given is None:
+        if (found := identify_language(texts)) is None:
+            raise InputError(f"Cannot tell the language of {name}. Give it with {option}.")
         log.info("Language of %s: %s (%s)", name, language_name(found), found)
         return found
-    if found is not None and _contradicts(found, code, votes):
+    code = normalise_language(given)
+    if other := contradicting_language(code, texts):
         raise InputError(
             f"{option} is {code} ({language_name(code)}), but {name} is in "
-            f"{language_name(found)}. Use {option} {found}, or leave {option} out."
+            f"{language_name(other)}. Use {option} {other}, or leave {option} out."
         )
     return code
 
 
 def identify_language(texts: Iterable[str]) -> str | None:
     """The language of most of the texts, or None where they are too few or too mixed."""
-    return _winner(_votes(texts))
+    return _winner(_votes(texts, sure=False), share=0.6, characters=1)
 
 
-def _winner(votes: Counter[str | None]) -> str | None:
-    for language, characters in votes.most_common(1):
-        enough = language in _USUAL or characters >= _BLOCK_CHARACTERS
-        if enough and characters >= 0.6 * votes.total():
+def contradicting_language(code: str, texts: Iterable[str]) -> str | None:
+    """The language that the texts are plainly in, where that is not `code`."""
+    entry = None if code in _USUAL else _iso_entry(code)
+    if entry and not entry.pt1:
+        return None  # Identifiers take a small language, such as Sicilian, for its neighbour.
+    votes = _votes(texts, sure=True)
+    # Short reviews in any language borrow English words and names.
+    least = _LEAST_TO_CONTRADICT * (2 if votes["en"] else 1)
+    found = _winner(votes, share=0.85, characters=least)
+    is_kin = any({found, code} <= set(kin.split()) for kin in _KIN)
+    return None if found == code or is_kin else found
+
+
+def _winner(votes: Counter[str | None], share: float, characters: int) -> str | None:
+    for language, count in votes.most_common(1):
+        least = characters if language in _USUAL else _BLOCK_CHARACTERS
+        if count >= max(least, share * votes.total()):
             return language
     return None
 
 
-def _contradicts(found: str, given: str, votes: Counter[str | None]) -> bool:
-    entry = None if given in _USUAL else _iso_entry(given)
-    # Identifiers take a small language, such as Sicilian, for its large neighbour.
-    is_recognisable = entry is None or bool(entry.pt1)
-    return (
-        found != given
-        and is_recognisable
-        and votes[found] >= max(_LEAST_TO_CONTRADICT, 0.85 * votes.total())
-        and not any({found, given} <= set(kin.split()) for kin in _KIN)
-    )
-
-
-def _votes(texts: Iterable[str]) -> Counter[str | None]:
+def _votes(texts: Iterable[str], *, sure: bool) -> Counter[str | None]:
     """Characters by language. Texts are judged in blocks, because one short text says little."""
     votes: Counter[str | None] = Counter()
     for block in _blocks(_even_sample(texts)):
-        votes[known_code(_guess(block))] += len(block)
+        votes[known_code(_guess(block, sure))] += len(block)
     return votes
 
 
@@ -146,11 +144,13 @@ def _blocks(sample: list[str]) -> Iterator[str]:
     return filter(None, blocks)
 
 
-def _guess(text: str) -> str:
+def _guess(text: str, sure: bool) -> str:
     try:
         import pycld2
     except ImportError:  # It has no wheels for some platforms. py3langid is slower to load.
         import py3langid
 
-        return str(py3langid.classify(text)[0])
-    return str(pycld2.detect(text, isPlainText=True, bestEffort=True)[2][0][1])
+        too_short = sure and len(text) < _BLOCK_CHARACTERS // 2
+        return "" if too_short else str(py3langid.classify(text)[0])
+    is_reliable, _, ranked = pycld2.detect(text, isPlainText=True, bestEffort=not sure)
+    return str(ranked[0][1]) if is_reliable or not sure else ""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
 import regex
-from sentencex import get_sentence_boundaries
+import sentencex
 
 from xlabsa.corpus import Span
 from xlabsa.text.normalise import has_letters
@@ -18,7 +18,10 @@ _MORE_ENDS = regex.compile(
       (?<=\p{L}\p{L}\ ?) [!?]++ (?=\s*+\p{L})          # bello!!! costa poco
     | (?<=\p{L}{3}\ ?) \.++ (?=\p{Lu}\p{Ll})           # ottimo.Consigliato
     | (?<=\p{L}{4}\ ?) \. (?=\p{L}{3})                 # yavaştı.fiyatlar
-    | \n (?=[^\s\p{Ll}])
+    | (?<=\p{Ll}{5}) \. (?=\ \p{Lu}\p{Ll})             # after a quote that was never closed
+    | (?<=(?:\S\ \S{0,20}){3}[\w\ ]) (?:\.{2,}+|…)     # an ellipsis with four words each side
+      (?=\ ?\p{L}(?:\S{0,20}+\ ){3}\w)
+    | (?=\n\ {0,8}[^\s\p{Ll}])                         # a line break, unless the line was wrapped
     """,
     regex.VERBOSE,
 )
@@ -29,10 +32,13 @@ _ADDRESS = regex.compile(
 )
 # An ordinal or an abbreviation, and the sentence goes on: "2. katta", "çay vb. içecekler".
 _FALSE_END = regex.compile(
-    r"(?<=\b(?:\d{1,2}|(?i:vb|vs|vd|örn|dk|ecc|etc|es|ca|approx))\.\s*)\p{Ll}"
+    r"(?<=\b(?:\d{1,2}|(?i:vb|vs|vd|örn|dk|ecc|etc|es|ca|approx))\.)\s*+\p{Ll}"
 )
+_AFTER_ORDINAL = regex.compile(r"(?<=\b\d{1,2}\.)")
 # What trails a sentence belongs to it: "Harika! 😍", "Bello. :)".
-_TRAILER = regex.compile(r"(?:\s*+[^\p{L}\p{N}\s]++(?!\S))*+")
+_TRAILER = regex.compile(r"(?:[^\S\n]*+[^\p{L}\p{N}\s]++(?!\S))*+")
+# A phrase eight times running. A model that is given such a run loops, and loses what follows.
+_CHANT = regex.compile(r"(?<!\S)((?:\S{1,40}+\s){1,6}?)\1{7,}+")
 # Where to cut a long sentence, best first.
 _CUTS = tuple(
     regex.compile(pattern)
@@ -48,6 +54,8 @@ def split_sentences(text: str, language: str, keep_whole: Iterable[Span] = ()) -
     for end in sorted(_possible_ends(text, language)):
         if end <= cuts[-1] or _FALSE_END.match(text, end):
             continue
+        if language in ("tr", "de") and _AFTER_ORDINAL.match(text, end):
+            continue
         cut = _TRAILER.match(text, end).end()
         if cut < len(text) and not protected[cut]:
             cuts.append(cut)
@@ -57,11 +65,14 @@ def split_sentences(text: str, language: str, keep_whole: Iterable[Span] = ()) -
 
 def _possible_ends(text: str, language: str) -> set[int]:
     readable = text.encode(errors="replace").decode()  # Rust refuses lone surrogates.
-    ends = {
-        found["start_index"] + len(found["text"].rstrip())
-        for found in get_sentence_boundaries(language, readable)
-        if has_letters(found["text"])
-    }
+    ends, end = set(), 0
+    # sentencex's own offsets take quadratic time.
+    for sentence in filter(None, map(str.strip, sentencex.segment(language, readable))):
+        end = readable.index(sentence, end) + len(sentence)
+        if has_letters(sentence):
+            ends.add(end)
+    for chant in filter(lambda found: has_letters(found[1]), _CHANT.finditer(text)):
+        ends.update(range(chant.start() + len(chant[1]) - 1, chant.end(), len(chant[1])))
     return ends | {found.end() for found in _MORE_ENDS.finditer(text)}
 
 
