@@ -56,7 +56,7 @@ def test_possible_links_and_blank_lines_are_read(tmp_path):
     [
         ("0-0\n0:1\n", "line 2: '0:1' is not a link"),
         ("0-0\n-1-2\n", "line 2: '-1-2' is not a link"),
-        ("0-0\n", "has 1 lines, but .* has 2 sentences"),
+        ("0-0\n", "has 1 line, but .* has 2 sentences"),
         ("0-0\n6-7\n", "line 2: the link 6-7 does not fit .* 7 tokens .*--link-tokens spaces"),
     ],
 )

@@ -22,9 +22,17 @@ def test_a_count_that_differs_gives_both_counts(job, lines, found):
     refused(job, f"english.txt has {found}, but .*source.jsonl has 20 sentences")
 
 
-def test_an_empty_translations_file_is_a_count_that_differs(job):
-    job.write_many(20).translations.write_text("")
-    refused(job, "has 0 lines")
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "has 0 lines"),
+        (b"Good.\r" * 20, "has 1 line .*lone CRs"),
+        (b"Good.\n\n" * 20, "has 39 lines .19 of them blank"),
+    ],
+)
+def test_a_count_that_differs_names_its_likely_cause(job, content, cause):
+    job.write_many(20).translations.write_bytes(content)
+    refused(job, cause)
 
 
 @pytest.mark.parametrize(

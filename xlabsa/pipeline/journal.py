@@ -82,15 +82,16 @@ class Workspace:
             raise InputError(f"Another process is writing {self.output}.") from None
         try:
             with lock:
-                shutil.rmtree(self._drafts, ignore_errors=True)
                 try:
+                    shutil.rmtree(self._drafts, ignore_errors=True)
                     self._drafts.mkdir()
                     yield
                 finally:
-                    shutil.rmtree(self._drafts, ignore_errors=True)
+                    spent = self._drafts if self._journal.exists() else self.folder
+                    shutil.rmtree(spent, ignore_errors=True)
         finally:
-            if not self._journal.exists():
-                shutil.rmtree(self.folder, ignore_errors=True)
+            with suppress(OSError):  # Windows removes it only once the lock is closed.
+                self.folder.rmdir()
 
     @contextmanager
     def journal(self, identity: object) -> Iterator[Journal]:

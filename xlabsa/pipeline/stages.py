@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -105,7 +105,7 @@ def _describe(
         for role, stage in (("translator", translator), ("aligner", aligner))
         for model in (stage.models if stage else ())
     )
-    versions = {"xlabsa": VERSION} | {package: version(package) for package in packages}
+    versions = {"xlabsa": VERSION} | {package: _version(package) for package in packages}
     return Loaded(versions, models, settings, min(sizes))
 
 
@@ -125,5 +125,6 @@ def _aligner(languages: Languages, name: str, device: str) -> Aligner:
     return Projector(languages.source, languages.target, device=device)
 
 
+_version = cache(version)
 _kept_translator = lru_cache(maxsize=2)(_translator)
 _kept_aligner = lru_cache(maxsize=2)(_aligner)

@@ -12,7 +12,6 @@ from xlabsa.formats.pharaoh import read_links
 from xlabsa.pipeline.chunks import Item
 from xlabsa.pipeline.plan import Plan
 from xlabsa.pipeline.settings import NAMED_ALIGNERS, Settings
-from xlabsa.projection.types import Link
 
 
 class Inputs:
@@ -54,37 +53,37 @@ class Inputs:
         path = self._translations
         return read_lines(path, encoding=self._translations_encoding) if path else None
 
-    def _link_lines(self) -> Iterator[tuple[Link, ...]] | None:
-        path = self._links
-        return (line.sure + line.possible for line in read_links(path)) if path else None
-
     def items(self) -> Iterator[Item]:
         translations = self.translations() or repeat(None)
-        links = self._link_lines() or repeat(None)
+        path = self._links
+        links = (line.sure + line.possible for line in read_links(path)) if path else repeat(None)
         return map(Item, count(), sentences_of(self.corpus), translations, links)
 
     def check_counts(self, sentences: int) -> None:
         if translations := self.translations():
-            filled = (line.strip() for line in translations)
-            self._check_count("translations", filled, sentences)
-        if links := self._link_lines():
-            self._check_count("links", links, sentences)
+            self._check_count(self.paths["translations"], translations, sentences)
+        if self._links:
+            self._check_count(self._links, read_lines(self._links), sentences)
 
-    def _check_count(self, name: str, lines: Iterable[object], sentences: int) -> None:
+    def _check_count(self, path: Path, lines: Iterable[str], sentences: int) -> None:
         """Blank lines at the end count only as far as there are sentences left for them."""
-        total = last_filled = blank = 0
+        total = last_filled = filled = 0
+        line = ""
         for total, line in enumerate(lines, start=1):
-            last_filled = total if line else last_filled
-            blank += not line
+            if line.strip():
+                last_filled, filled = total, filled + 1
         if last_filled <= sentences <= total:
             return
         found = last_filled if total > sentences else total
-        blank -= total - found
+        size = "1 line" if found == 1 else f"{found} lines"
+        if found > filled:
+            size += f" ({found - filled} of them blank)"
+        elif "\r" in line:
+            size += " (only LF or CRLF ends a line, and it has lone CRs)"
         raise InputError(
-            f"{self.paths[name]} has {found} lines{f' ({blank} of them blank)' if blank else ''}, "
-            f"but {self.corpus.path} has {sentences} sentences. Give one line for each sentence or "
-            "record, in order, out-of-scope and empty ones included. `xlabsa convert IN -o IN.txt` "
-            "writes the source in that form."
+            f"{path} has {size}, but {self.corpus.path} has {sentences} sentences. Give one line "
+            "for each sentence or record, in order, out-of-scope and empty ones included. "
+            "`xlabsa convert IN -o IN.txt` writes the source in that form."
         )
 
     def check_links(self, plan: Plan) -> None:
