@@ -65,27 +65,35 @@ def _line_of(sentence: Sentence, ahead: deque[SentenceOutcome]) -> int | None:
 
 def _rematched_opinions(sentence: Sentence, outcome: SentenceOutcome) -> TracedSentence:
     """An opinion keeps its line only if its span or its labels are still that line's."""
-    free = {at: each for at, each in enumerate(outcome.opinions) if each.written}
-    positions: list[int | None] = [None] * len(sentence.opinions)
+    free = {
+        at: _key(each, _target_of(each, outcome.translation) or each.source_target)
+        for at, each in enumerate(outcome.opinions)
+        if each.written
+    }
+    keys = [_key(each, each.target or each.source_target) for each in sentence.opinions]
+    positions: list[int | None] = [None] * len(keys)
     for fields in _MATCHED_ON:
         queues: dict[tuple[object, ...], deque[int]] = {}
-        for at, each in free.items():
-            target = each.span.of(outcome.translation) if each.span else each.source_target
-            key: tuple[object, ...] = (
-                each.status == "implicit",
-                each.category,
-                each.polarity,
-                target,
-                each.span,
-            )
+        for at, key in free.items():
             queues.setdefault(key[fields], deque()).append(at)
-        for index, opinion in enumerate(sentence.opinions):
-            target = opinion.target or opinion.source_target
-            key = opinion.is_implicit, opinion.category, opinion.polarity, target, opinion.span
+        for index, key in enumerate(keys):
             if positions[index] is None and (queue := queues.get(key[fields])):
                 positions[index] = at = queue.popleft()
                 del free[at]
     return TracedSentence(sentence, outcome, tuple(positions))
+
+
+def _key(labelled: Opinion | OpinionOutcome, target: str | None) -> tuple[object, ...]:
+    return target is None, labelled.category, labelled.polarity, target, labelled.span
+
+
+def _target_of(outcome: OpinionOutcome, text: str) -> str | None:
+    return outcome.span.of(text) if outcome.span else None
+
+
+def _are_same_words(one: str | None, other: str | None) -> bool:
+    """Formats made of tokens space a text differently, which is no edit."""
+    return one == other or "".join((one or "").split()) == "".join((other or "").split())
 
 
 def _deleted(outcome: SentenceOutcome) -> TracedSentence:
@@ -105,10 +113,10 @@ def updated(line: TracedSentence, sentence: Sentence, marks: Mapping[int, str]) 
             opinions[at] = _updated_opinion(
                 old.opinions[at], opinion, old.translation, marks.get(index)
             )
-    new = replace(old, opinions=tuple(opinions))
-    if sentence.text != old.translation:
+    new = replace(old, translation=sentence.text, opinions=tuple(opinions))
+    if not _are_same_words(sentence.text, old.translation):
         # What was said of the old translation does not hold for this one.
-        return replace(new, translation=sentence.text, flags=(EDITED,), match=None)
+        return replace(new, flags=(EDITED,), match=None)
     return new
 
 
@@ -125,7 +133,7 @@ def _updated_opinion(
             new, confidence=1.0, flags=flags, rejected_span=None, rejected_confidence=None
         )
     flags = (*old.flags, mark) if mark else old.flags
-    if status == old.status and (old.span.of(old_text) if old.span else None) == opinion.target:
+    if status == old.status and _are_same_words(_target_of(old, old_text), opinion.target):
         return replace(new, flags=tuple(dict.fromkeys(flags)))
     flags = (EDITED, mark) if mark else (EDITED,)
     return replace(new, confidence=None, flags=flags, rejected_span=None, rejected_confidence=None)
