@@ -39,6 +39,7 @@ ITALIAN = ["Il prodotto è arrivato in due giorni.", "La batteria dura poco, non
         ("it", "Prodotto ottimo.|Consigliato a tutti. |arrivato presto!!! |costa 3.50 euro"),
         ("it", "Lo dice il dott. Rossi su amazon.it e su www.prezzi.online ecc. ma non ci credo"),
         ("it", "Pro:\n|- leggero\n|Non si scalda e\nnon fa rumore"),
+        ("it", "Sembra nuovo.|E' molto utile.|da usare, dice la dott.ssa Rossi"),
         ("it", "Bello. :) 😍 |Lo ricomprerei"),
         ("it", "Quasi quasi... stirare è un piacere"),
         ("it", "La consegna è stata lenta... |il prodotto invece va bene"),

@@ -16,8 +16,8 @@ from xlabsa.text.normalise import has_letters
 _MORE_ENDS = regex.compile(
     r"""
       (?<=\p{L}\p{L}\ ?) [!?]++ (?=\s*+\p{L})          # bello!!! costa poco
-    | (?<=\p{L}{3}\ ?) \.++ (?=\p{Lu}\p{Ll})           # ottimo.Consigliato
-    | (?<=\p{L}{4}\ ?) \. (?=\p{L}{3})                 # yavaştı.fiyatlar
+    | (?<=\p{L}{3}\ ?) \.++ (?=\p{Lu}[\p{Ll}'’\ ])     # ottimo.Consigliato
+    | (?<=\p{L}{4}\ ?) \. (?=\p{L}(?!\.))              # yavaştı.fiyatlar
     | (?<=\p{Ll}{5}) \. (?=\ \p{Lu}\p{Ll})             # after a quote that was never closed
     | (?<=(?:\S\ \S{0,20}){3}[\w\ ]) (?:\.{2,}+|…)     # an ellipsis with four words each side
       (?=\ ?\p{L}(?:\S{0,20}+\ ){3}\w)
@@ -25,10 +25,11 @@ _MORE_ENDS = regex.compile(
     """,
     regex.VERBOSE,
 )
+# Dots inside one word: addresses, file names, and the Italian "dott.ssa".
 _ADDRESS = regex.compile(
     r"(?:https?://|www\.)\S+|(?<=\w)@[\w.-]+"
-    r"|(?<=\w)\.(?:com|net|org|info|gov|edu|html?|pdf|exe|jpe?g|png|docx?|txt|zip)\b",
-    regex.IGNORECASE,
+    r"|(?<=\w)\.(?:com?|net|org|info|gov|edu|it|tr|de|fr|es|nl|ru|uk|eu)\b"
+    r"|(?<=\w)\.(?:html?|pdf|exe|jpe?g|png|docx?|txt|zip|mp[34]|ssa)\b",
 )
 # An ordinal or an abbreviation, and the sentence goes on: "2. katta", "çay vb. içecekler".
 _FALSE_END = regex.compile(
