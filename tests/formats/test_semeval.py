@@ -90,7 +90,10 @@ def test_unknown_markup_survives_our_json_lines(saved, tmp_path, document):
 
 def test_other_formats_count_the_markup_that_they_lose(saved, tmp_path):
     report = write_corpus(open_corpus(saved("in.xml", ODD_2016)), tmp_path / "out.csv")
-    assert report.losses == {"unknown XML elements and comments": 14}
+    assert report.losses == {
+        "unknown XML elements and comments": 14,
+        "the attributes of the XML root": 1,
+    }
 
 
 def test_a_new_text_gets_no_stale_offsets(saved, tmp_path):

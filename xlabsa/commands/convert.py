@@ -34,8 +34,10 @@ def convert(
     tell(f"Read: sentences {written.sentences:,}, opinions {written.opinions:,}")
     if done.trace:
         tell(f"Confidences are from {done.trace}")
+    if done.repaired_spans:
+        tell(f"Wrong offsets moved onto their target: {done.repaired_spans:,}", "yellow")
     if done.bad_spans:
-        advice = "`xlabsa audit --fix` repairs what it can"
+        advice = "see `xlabsa audit`"
         tell(f"Offsets that do not hold their target: {done.bad_spans:,} ({advice})", "yellow")
     for line in (*done.notes, *written.remarks):
         tell(line, "yellow")

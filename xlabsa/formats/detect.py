@@ -29,7 +29,7 @@ def detect_format(source: Source) -> Format:
         raise source.error(None, f"this is not UTF-8 text. {ENCODING_HINT}")
     if re.match(r'(\[\s*)?\{\s*"', head) or named in _JSON_FORMATS:
         return _json_format(source)
-    return _line_format(source, head, named)
+    return _line_format(source, named)
 
 
 def _xml_schema(head: str) -> Format:
@@ -63,21 +63,24 @@ def _json_format(source: Source) -> Format:
     raise source.error(line, cause)
 
 
-def _line_format(source: Source, head: str, named: Format | None) -> Format:
+def _line_format(source: Source, named: Format | None) -> Format:
     from xlabsa.formats.conll import looks_like_conll
     from xlabsa.formats.table.columns import find_header
 
-    lines = head.split("\n")[:200]
-    if any(re.search(r"####\s*\[", line) for line in lines):
+    lines = source.head_lines()
+    header = find_header(lines)
+    is_table = named in (Format.CSV, Format.TSV)
+    if header and (is_table or len(header.columns) > 1):
+        is_tabbed = header.delimiter == "\t" or (named is Format.TSV and len(header.names) == 1)
+        return Format.TSV if is_tabbed else Format.CSV
+    if named is not Format.CONLL and any(re.search(r"####\s*\[", line) for line in lines):
         return Format.TUPLES
     if named is Format.CONLL or looks_like_conll(lines):
         return Format.CONLL
-    if named in (Format.CSV, Format.TSV):
+    if named and (is_table or named is Format.SEMEVAL_2016):
         return named
-    if (header := find_header(lines)) and len(header.columns) > 1:
-        return Format.TSV if header.delimiter == "\t" else Format.CSV
-    if named is Format.SEMEVAL_2016:
-        return named
+    if named in (Format.PYABSA_APC, Format.PYABSA_ATEPC):
+        raise source.error(None, "PyABSA files can be written, but not read")
     if named is Format.TEXT or not source.path.suffix:
         return Format.TEXT
     raise source.error(None, f"cannot tell what this file holds. {_NAME_IT}")

@@ -39,7 +39,7 @@ def parse_records(
     shortcut = usual and (msgspec.json.Decoder(usual[0]).decode, usual[1])
     decode = msgspec.json.Decoder(dict).decode
     number = 1
-    if not source.head().lstrip().startswith("["):
+    if not is_array(source):
         for number, line in source.lines():
             if shortcut:
                 try:
@@ -78,6 +78,10 @@ def _parsed(
         record_id = record.get("id_sentence", record.get("id"))
         is_named = isinstance(record_id, str | int)
         raise source.error(line, cause, str(record_id) if is_named else None) from None
+
+
+def is_array(source: Source) -> bool:
+    return source.head().lstrip().startswith("[")
 
 
 def as_array(chunks: Iterable[bytes]) -> Iterator[bytes]:

@@ -1,17 +1,18 @@
 """Our own JSON Lines: a sentence a line, and nothing lost.
 
 Every line has the same keys with the same types, so that table libraries infer one schema. That is
-why `extra` and `layout`, whose content varies, are JSON text.
+why `extra` and `layout`, whose content varies, are JSON text, and why keys that are seldom set hold
+"" and not null.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 
-from xlabsa.corpus import Opinion, Review, Sentence, Span, Unplaced
+from xlabsa.corpus import Opinion, Review, Sentence, Span
 from xlabsa.errors import InputError
 from xlabsa.formats.json_records import (
     Record,
@@ -34,8 +35,8 @@ class _Opinion(Struct, forbid_unknown_fields=True, gc=False):
     end: int | None = None
     category: str | None = None
     polarity: str | None = None
-    projection: Unplaced | None = None
-    source_target: str | None = None
+    projection: Literal["lost", "skipped", ""] | None = ""
+    source_target: str | None = ""
     confidence: float | None = None
     extra: str | None = ""
     layout: str | None = ""
@@ -51,7 +52,7 @@ class _Row(Struct, forbid_unknown_fields=True, gc=False):
     out_of_scope: bool = False
     review_number: int | None = None
     review_id: str | None = None
-    rating: int | float | None = None
+    rating: float | None = None
     review_opinions: list[_Opinion] = []
     extra: str | None = ""
     layout: str | None = ""
@@ -88,7 +89,8 @@ def _part(row: _Row) -> tuple[object, Review]:
         raise BadRecord("the record has no text")
     opinions = tuple([_opinion(opinion, "") for opinion in row.review_opinions])
     extra, layout = _extra(row.review_extra), _layout(row.review_layout)
-    review = Review(sentences, opinions, row.review_id, row.rating, extra, layout)
+    rating = None if row.rating is None else number_of(row.rating, "the rating")
+    review = Review(sentences, opinions, row.review_id, rating, extra, layout)
     key = (row.review_number, row.review_id)
     return None if key == (None, None) else key, review
 
@@ -139,8 +141,8 @@ def _opinion(row: _Opinion, text: str) -> Opinion:
         span if target else None,
         row.category,
         row.polarity and polarity_of(row.polarity),
-        None if target else row.projection,
-        row.source_target,
+        None if target else row.projection or None,
+        row.source_target or None,
         row.confidence,
         _extra(row.extra) if row.extra else None,
         _layout(row.layout) if row.layout else None,
@@ -171,6 +173,7 @@ def write(batches: Iterable[Batch], tally: Tally) -> Iterator[bytes]:
         for review in batch.reviews:
             number += 1
             first = len(rows)
+            rating = None if review.rating is None else float(review.rating)
             for sentence in review.sentences:
                 row = _Row(
                     FORMAT_VERSION,
@@ -180,14 +183,14 @@ def write(batches: Iterable[Batch], tally: Tally) -> Iterator[bytes]:
                     sentence.out_of_scope,
                     number,
                     review.id,
-                    review.rating,
+                    rating,
                     [],
                     _packed(sentence.extra) if sentence.extra else "",
                     sentence.layout or "",
                 )
                 rows.append(row)
             if not review.sentences:
-                rows.append(_Row(review_number=number, review_id=review.id, rating=review.rating))
+                rows.append(_Row(review_number=number, review_id=review.id, rating=rating))
             if review.opinions or review.extra or review.layout:
                 rows[first].review_opinions = list(map(_opinion_row, review.opinions))
                 rows[first].review_extra = _packed(review.extra) if review.extra else ""
@@ -203,8 +206,8 @@ def _opinion_row(opinion: Opinion) -> _Opinion:
         span.end if span else None,
         opinion.category,
         opinion.polarity,
-        opinion.unplaced,
-        opinion.source_target,
+        opinion.unplaced or "",
+        opinion.source_target or "",
         opinion.confidence,
         _packed(opinion.extra) if opinion.extra else "",
         opinion.layout or "",

@@ -25,7 +25,8 @@ def _lines_of(source: Source) -> Iterator[str]:
     head = source.head()
     if "\0" in head[:2] or head.count("\0") > len(head) // 4:
         raise source.error(None, f"this is not UTF-8 text. {ENCODING_HINT}")
-    for number, line in source.lines(newline="\n"):
+    # Some Mac programs end every line with a lone CR.
+    for number, line in source.lines(newline=None if "\r" in head and "\n" not in head else "\n"):
         if len(line) > MAX_TEXT_CHARACTERS + len("\r\n"):
             raise source.error(number, f"over the limit of {MAX_TEXT_CHARACTERS:,} characters")
         yield line.removesuffix("\n").removesuffix("\r")

@@ -37,6 +37,7 @@ class Loss(StrEnum):
     SENTENCE_EXTRAS = "unknown attributes or keys of sentences"
     OPINION_EXTRAS = "unknown attributes or keys of opinions"
     MARKUP = "unknown XML elements and comments"
+    ROOT = "the attributes of the XML root"
     SPACING = "original spacing of sentences"
     LINE_BREAKS = "line breaks inside a text (now spaces)"
     FORMULAS = "texts that start like a formula (now behind a ' that offsets do not count)"
@@ -112,10 +113,15 @@ class Tally:
     def __init__(self) -> None:
         self.losses: Counter[Loss] = Counter()
         self.companions: dict[str, bytes] = {}
+        self._is_first_batch = True
 
     def lose(self, batch: Batch, kinds: Iterable[Loss]) -> None:
         for kind in kinds:
             self.losses[kind] += _IN_BATCH[kind](batch)
+            if kind is Loss.MARKUP and self._is_first_batch and batch.reviews:
+                self._is_first_batch = False
+                around = unpack(batch.reviews[0].layout).parents
+                self.losses[Loss.ROOT] += any(parent.attributes for parent in around)
 
     def lose_details(self, written: Sequence[Opinion], *, categories: bool = True) -> None:
         """Counts what is lost of opinions that are themselves written."""

@@ -1,6 +1,7 @@
 """A file being read: its text, its limits, and errors that say where in it they arose."""
 
 import codecs
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ MAX_JSON_DEPTH = 100
 
 ENCODING_HINT = "Name its encoding with --encoding, such as cp1254 (Turkish) or cp1252 (Western)."
 _HEAD_CHARACTERS = 1 << 16
+_HEAD_LINES = 200
 _PLACES_SHOWN = 5
 
 
@@ -74,8 +76,11 @@ class Source:
 
     def head(self) -> str:
         """The start of the file, good enough to tell its format by."""
-        with self.path.open(encoding=self._codec, errors="replace") as stream:
+        with self.path.open(encoding=self._codec, errors="replace", newline="") as stream:
             return stream.read(_HEAD_CHARACTERS)
+
+    def head_lines(self) -> list[str]:
+        return re.split(r"\r\n?|\n", self.head())[:_HEAD_LINES]
 
     @contextmanager
     def open(self, newline: str | None = None) -> Iterator[TextIO]:

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from unicodedata import normalize
 
 from xlabsa.corpus import Span
 from xlabsa.formats.source import BadRecord
@@ -16,8 +17,8 @@ _ABBREVIATIONS = {"pos": "positive", "neg": "negative", "neu": "neutral"}
 @lru_cache(maxsize=256)
 def polarity_of(label: str) -> str:
     # A Turkish keyboard or locale gives POSİTİVE and posıtıve.
-    dotless = label.strip().replace("İ", "i").replace("ı", "i").lower()
-    return dotless if dotless in POLARITIES else label.strip().lower()
+    typed = normalize("NFKC", label).strip().rstrip(".").replace("İ", "i").replace("ı", "i").lower()
+    return typed if typed in POLARITIES else label.strip().lower()
 
 
 @lru_cache(maxsize=256)

@@ -9,9 +9,13 @@ from msgspec import Struct
 from xlabsa.corpus import Review
 from xlabsa.errors import InputError
 from xlabsa.files import PathLike, atomic_output
+from xlabsa.formats.json_records import as_array, is_array
 from xlabsa.formats.losses import Batch, Loss, Tally, batches_of
 from xlabsa.formats.reading import CorpusFile
 from xlabsa.formats.registry import EXTENSIONS, WRITERS, Format, format_by_extension, format_named
+from xlabsa.formats.source import Source
+
+_JSON_LINES = (Format.ATE_ABSITA, Format.JSONL, Format.DOCCANO)
 
 
 class WriteReport(Struct, frozen=True):
@@ -59,6 +63,13 @@ def output_format(
     )
 
 
+def _stays_an_array(path: Path, format: Format, like: CorpusFile | None) -> bool:
+    """Records that came as one JSON array go to a `.json` file as one."""
+    if like is None or format not in _JSON_LINES or path.suffix.lower() != ".json":
+        return False
+    return like.format is format and is_array(Source(like.path, like.encoding))
+
+
 def write_corpus(
     reviews: Iterable[Review],
     path: PathLike,
@@ -90,7 +101,8 @@ def write_corpus(
             yield batch
 
     with atomic_output(path, protected) as stream:
-        stream.writelines(write(counted(), tally))
+        chunks = write(counted(), tally)
+        stream.writelines(as_array(chunks) if _stays_an_array(path, chosen, like) else chunks)
         companions = {path.with_name(path.name + end): b for end, b in tally.companions.items()}
         for companion, content in companions.items():
             with atomic_output(companion, protected) as companion_stream:

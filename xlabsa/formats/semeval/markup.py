@@ -10,6 +10,7 @@ from lxml import etree
 
 from xlabsa.errors import InputError
 from xlabsa.formats.layout import Layout, unpack
+from xlabsa.formats.source import BadRecord
 
 Element = etree._Element
 
@@ -23,10 +24,22 @@ LIST_OF = {
 LISTS = frozenset((*LIST_OF.values(), "unprojected"))
 _TAGS = {tag.lower(): tag for tag in (*LIST_OF, *LISTS, "Reviews", "Review", "text")}
 
+_TEXT_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})
+_VALUE_ESCAPES = _TEXT_ESCAPES | str.maketrans({'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
 _NEEDS_ESCAPE = re.compile('[&<>"\t\n\r]').search
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r"))
 _FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _XML_NAMESPACE = "http://www.w3.org/XML/1998/namespace"
+
+
+class BadElement(BadRecord):
+    def __init__(self, element: Element, cause: object) -> None:
+        super().__init__(cause)
+        self.line = element.sourceline
+        ids = (
+            holder.get("id") or holder.get("rid") for holder in (element, *element.iterancestors())
+        )
+        self.record_id = next(filter(None, ids), None)
 
 
 def known_tag(element: Element) -> str:
@@ -47,16 +60,30 @@ def attribute_markup(element: Element) -> str:
     return markup_of(etree.Element("e", dict(element.attrib), namespaces))[2:-2]  # type: ignore[arg-type]
 
 
+def attributes_of(element: Element, known: tuple[str, ...] | frozenset[str]) -> dict[str, str]:
+    """An element's attributes, the known ones in the schema's spelling."""
+    attributes = dict(element.items())
+    for key, usual in _respellings(tuple(attributes), known):
+        attributes[usual] = attributes.pop(key)
+    return attributes
+
+
+@lru_cache(maxsize=256)
+def _respellings(
+    keys: tuple[str, ...], known: tuple[str, ...] | frozenset[str]
+) -> list[tuple[str, str]]:
+    missing = {name.lower(): name for name in known if name not in keys}
+    return [(key, missing[key.lower()]) for key in keys if key.lower() in missing]
+
+
 def escape_text(text: str) -> str:
-    return (
-        text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\r", "&#13;")
-    )
+    if "&" in text or "<" in text or ">" in text or "\r" in text:
+        return text.translate(_TEXT_ESCAPES)
+    return text
 
 
 def escape_value(value: str) -> str:
-    if not _NEEDS_ESCAPE(value):
-        return value
-    return escape_text(value).replace('"', "&quot;").replace("\n", "&#10;").replace("\t", "&#9;")
+    return value.translate(_VALUE_ESCAPES) if _NEEDS_ESCAPE(value) else value
 
 
 def extra_attributes(extra: Mapping[str, Any], taken: Collection[str]) -> tuple[str, int]:

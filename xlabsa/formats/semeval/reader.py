@@ -11,8 +11,14 @@ from msgspec.structs import replace
 from xlabsa.corpus import Review
 from xlabsa.errors import InputError
 from xlabsa.formats.layout import Layout, Parent, pack, unpack
-from xlabsa.formats.semeval.elements import BadElement, read_review, read_sentence
-from xlabsa.formats.semeval.markup import Element, attribute_markup, known_tag, markup_of
+from xlabsa.formats.semeval.elements import read_review, read_sentence
+from xlabsa.formats.semeval.markup import (
+    BadElement,
+    Element,
+    attribute_markup,
+    known_tag,
+    markup_of,
+)
 from xlabsa.formats.source import ENCODING_HINT, MAX_RECORD_CHARACTERS, Source
 
 _CHUNK_BYTES = 1 << 15

@@ -10,7 +10,6 @@ from xlabsa.corpus import Opinion, Review, Sentence
 from xlabsa.formats import unprojected
 from xlabsa.formats.layout import USUAL, Child, Layout, Parent
 from xlabsa.formats.losses import Batch, Loss, Tally
-from xlabsa.formats.semeval.elements import OPINION_ATTRIBUTES, checksum
 from xlabsa.formats.semeval.markup import (
     checked_layout,
     encode,
@@ -18,8 +17,10 @@ from xlabsa.formats.semeval.markup import (
     escape_value,
     extra_attributes,
 )
+from xlabsa.formats.semeval.opinions import OPINION_ATTRIBUTES, checksum
 
 _STEP = "  "
+_UNPLACED_ATTRIBUTES = OPINION_ATTRIBUTES | {"projection", "index"}
 # The items of each list element, by the list's tag, without indentation.
 Lists = dict[str, list[str]]
 
@@ -70,6 +71,7 @@ class _Writer2016:
     """Every line but the first starts with its own line break, as part of its `indent`."""
 
     usual_parents = (Parent("Reviews"),)
+    other_root = "sentences"
 
     def __init__(self, tally: Tally) -> None:
         self.tally = tally
@@ -95,9 +97,11 @@ class _Writer2016:
         yield "".join([self.move(root), self.move(()), *epilogue, "\n"]).encode()
 
     def parents_of(self, layout: Layout) -> tuple[Parent, ...]:
+        """The file's own, unless they are the other schema's."""
         parents = layout.parents
-        is_2014 = bool(parents) and parents[0].tag == "sentences"
-        return parents if parents and not is_2014 else self.usual_parents
+        if parents and parents[0].tag == self.other_root:
+            return (Parent(self.usual_parents[0].tag, parents[0].attributes),)
+        return parents or self.usual_parents
 
     def enter(self, parents: tuple[Parent, ...], before: Iterable[tuple[int, str]]) -> list[str]:
         # Reviews from several files all go under the first one's root.
@@ -178,6 +182,9 @@ class _Writer2016:
         """`name` is the target's attribute, or None where a missing target goes unsaid."""
         labels = _labels(opinion.category, opinion.polarity)
         span, target = opinion.span, opinion.target
+        if span and target and not (opinion.layout or opinion.extra or opinion.source_target):
+            target = target if target.isalnum() else escape_value(target)
+            return f'<{tag} {name}="{target}"{labels} from="{span.start}" to="{span.end}"/>'
         layout = checked_layout(opinion.layout) if opinion.layout else USUAL
         if target is not None:
             offsets = f' from="{span.start}" to="{span.end}"' if span else ""
@@ -193,11 +200,7 @@ class _Writer2016:
         if opinion.source_target is not None:
             attributes += _attribute("source_target", opinion.source_target)
         if opinion.extra:
-            taken = (
-                OPINION_ATTRIBUTES | {"projection", "index"}
-                if opinion.unplaced
-                else OPINION_ATTRIBUTES
-            )
+            taken = _UNPLACED_ATTRIBUTES if opinion.unplaced else OPINION_ATTRIBUTES
             attributes += self.extra(opinion.extra, taken, Loss.OPINION_EXTRAS)
         if layout.children:
             return f"<{tag}{attributes}>{layout.children[0].markup}</{tag}>"
@@ -220,10 +223,7 @@ def _null_attributes(name: str, labels: str, layout: Layout, text: str) -> str:
 
 class _Writer2014(_Writer2016):
     usual_parents = (Parent("sentences"),)
-
-    def parents_of(self, layout: Layout) -> tuple[Parent, ...]:
-        is_2016 = not layout.parents or layout.parents[0].tag == "Reviews"
-        return self.usual_parents if is_2016 else layout.parents
+    other_root = "Reviews"
 
     def review(self, review: Review, layout: Layout, indent: str) -> str:
         if layout.children:

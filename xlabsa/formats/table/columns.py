@@ -10,7 +10,7 @@ from msgspec import Struct
 COLUMNS = {
     "review_number": (),
     "review_id": ("rid",),
-    "rating": ("stars",),
+    "rating": ("stars", "score"),
     "sentence_number": (),
     "sentence_id": ("id_sentence", "id"),
     "text": ("sentence", "raw_text", "review_text", "review"),

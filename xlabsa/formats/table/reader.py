@@ -28,7 +28,8 @@ class _Reader:
         self.has_offsets = "from" in header.columns or "to" in header.columns
         self.unknown: dict[str, int] = {}
         for at, name in enumerate(header.names):
-            if at not in header.columns.values():
+            # pandas and R put their row numbers first, under no name.
+            if at not in header.columns.values() and (at or name):
                 is_usable = name.strip() and unguarded(name) not in self.unknown
                 self.unknown[unguarded(name) if is_usable else f"column_{at + 1}"] = at
         named = tuple(name for name, at in self.unknown.items() if header.names[at].strip())
@@ -53,19 +54,24 @@ class _Reader:
 
     def review(self, groups: list[list[Row]]) -> Review:
         sentences, opinions = [], []
-        first = groups[0][0]
+        first = rated = groups[0][0]
         for rows in groups:
             row = rows[0]
-            if row.text or row.sentence_number or row.sentence_id:
+            if row.text:
                 sentences.append(self.sentence(rows))
-            elif any(review_key(row)):
+            elif row.review_number and not (row.sentence_number or row.sentence_id):
                 opinions += self.opinions(rows, {})
+            elif row.sentence_number or (row.sentence_id and not any(map(_has_opinion, rows))):
+                self.source.note("Sentences with no text", row.line)
+                sentences.append(self.sentence(rows))
             else:
                 raise self.source.error(row.line, "the row has no text. Fill it in on every row")
+        if not rated.rating:
+            rated = next((row for rows in groups for row in rows if row.rating), first)
         try:
-            rating = self.number(first.rating, "the rating") if first.rating else None
+            rating = self.number(rated.rating, "the rating") if rated.rating else None
         except BadRecord as error:
-            raise self.source.error(first.line, error) from None
+            raise self.source.error(rated.line, error) from None
         extra = self.prefixed(first, REVIEW_PREFIX) if self.unknown else None
         review_id = first.review_id or None
         return Review(tuple(sentences), tuple(opinions), review_id, rating, extra or None)
@@ -148,7 +154,7 @@ class _Reader:
 
 
 def _has_opinion(row: Row) -> bool:
-    if row.target:
+    if row.target.strip():
         return row.target != "noaspectterm"
     return bool((row.start + row.end + row.category + row.polarity + row.projection).strip())
 

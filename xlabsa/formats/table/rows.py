@@ -2,15 +2,23 @@
 
 import csv
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from xlabsa.formats.source import MAX_RECORD_CHARACTERS, Source
+from xlabsa.formats.source import MAX_RECORD_CHARACTERS, BadRecord, Source
 from xlabsa.formats.table.columns import COLUMNS, TERM_LIST, Header, find_header, unguarded
+from xlabsa.formats.values import number_of
 
-# Up to this size the rows are held in memory, so they may come in any order.
-_SORTED_UP_TO_BYTES = 8 << 20
+# Up to these sizes the rows are held in memory, so they may come in any order.
+_SORTED_UP_TO_BYTES = 32 << 20
+_SORTED_UP_TO_ROWS = 100_000
+# What R and pandas write for an empty cell, in the columns where it can mean nothing else.
+_MISSING = frozenset(("NA", "N/A", "n/a", "NaN", "nan"))
+_NEVER_NA = (
+    *("rating", "sentence_number", "start", "end"),
+    *("polarity", "projection", "source_target", "confidence"),
+)
 
 
 class Row(NamedTuple):
@@ -39,7 +47,7 @@ sentence_key = itemgetter(3, 4, 5)
 
 
 def header_of(source: Source) -> Header:
-    if header := find_header(source.head().split("\n")):
+    if header := find_header(source.head_lines()):
         return header
     names = ", ".join(("text", *COLUMNS["text"]))
     raise source.error(None, f"found no header row. It needs a column named one of: {names}")
@@ -49,7 +57,10 @@ def rows_of(source: Source, header: Header) -> Iterator[Row]:
     """The rows, with those of one sentence, and of one review, next to each other."""
     rows = _rows(source, header)
     if source.path.stat().st_size <= _SORTED_UP_TO_BYTES:
-        return iter(_gathered(list(rows)))
+        held = list(islice(rows, _SORTED_UP_TO_ROWS + 1))
+        if len(held) <= _SORTED_UP_TO_ROWS:
+            return iter(_gathered(held))
+        rows = chain(held, rows)
     return _checked_order(rows, source) if "sentence_number" in header.columns else rows
 
 
@@ -58,7 +69,8 @@ def _rows(source: Source, header: Header) -> Iterator[Row]:
     width = len(header.names)
     pick = itemgetter(*(header.columns.get(name, width) for name in (*COLUMNS, TERM_LIST)))
     lines = map(itemgetter(1), islice(source.lines(newline=""), header.line, None))
-    reader = csv.reader(lines, delimiter=header.delimiter, strict=True)
+    is_spaced = all(name.startswith(" ") for name in header.names[1:] or [""])
+    reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=is_spaced, strict=True)
     line = header.line + 1
     try:
         for cells in reader:
@@ -70,24 +82,37 @@ def _rows(source: Source, header: Header) -> Iterator[Row]:
                 if "\0'" in joined:
                     cells = list(map(unguarded, cells))
                 cells += [""] * (width + 1 - len(cells))
-                yield tuple.__new__(Row, (*pick(cells), line, cells))
+                row = tuple.__new__(Row, (*pick(cells), line, cells))
+                numbers = f"0{row.review_number}{row.sentence_number}"
+                is_clean = numbers.isascii() and numbers.isdecimal() and _MISSING.isdisjoint(cells)
+                yield row if is_clean else _cleaned(row)
             line = header.line + reader.line_num + 1
     except csv.Error as error:
         cause = f"malformed table: {error}. Inside a quoted cell, write a quote twice"
         raise source.error(line, cause) from None
+    except BadRecord as error:
+        raise source.error(line, error) from None
+
+
+def _cleaned(row: Row) -> Row:
+    cells = row._asdict()
+    cells |= {name: "" for name in _NEVER_NA if cells[name] in _MISSING}
+    for name in ("review_number", "sentence_number"):
+        cells[name] = str(number_of(cells[name], name)) if cells[name].strip() else ""
+    return Row(**cells)
 
 
 def _gathered(rows: list[Row]) -> list[Row]:
-    """By their numbers, or else in the order in which their ids first appear."""
-    if all(row.review_number.isdecimal() for row in rows):
-        return sorted(rows, key=lambda row: (_rank(row.review_number), _rank(row.sentence_number)))
+    """By their numbers, and then in the order in which their ids first appear."""
     first: dict[object, int] = {}
 
-    def place(row: Row) -> tuple[int, int]:
-        named = row.sentence_number or row.sentence_id
-        key = (review_key(row), sentence_key(row))
-        sentence = first.setdefault(key, row.line) if named else row.line
-        return first.setdefault(key[0], row.line) if any(key[0]) else sentence, sentence
+    def place(row: Row) -> tuple[object, ...]:
+        review = review_key(row)
+        sentence_line = row.line
+        if row.sentence_number or row.sentence_id:
+            sentence_line = first.setdefault((review, sentence_key(row)), row.line)
+        review_line = first.setdefault(review, row.line) if any(review) else sentence_line
+        return _rank(row.review_number), review_line, _rank(row.sentence_number), sentence_line
 
     return sorted(rows, key=place)
 
