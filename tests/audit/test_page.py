@@ -153,7 +153,20 @@ def test_part_of_a_word_and_opinions_that_share_a_span(review, labelled, tmp_pat
     assert decisions(page, tmp_path) == [("s0", "select", "Pizza")] * 2
 
 
-def test_matching_spans_share_a_colour(review, labelled, projected):
+def test_shift_click_extends_and_a_refused_storage_is_told(review, labelled, tmp_path):
+    page = review(labelled(("The hot lentil soup was fine.", ("fine", 25, 29))))
+    page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full'); }; }")
+    text = page.locator(".editable")
+    page.mouse.click(*text.evaluate(POSITION, ["oup", 0]))
+    page.keyboard.down("Shift")
+    page.mouse.click(*text.evaluate(POSITION, ["ntil", 0]))
+    page.keyboard.up("Shift")
+    press(page, "Enter")
+    expect(page.locator(".notice")).to_contain_text("will not keep your decisions")
+    assert decisions(page, tmp_path) == [("s0", "select", "lentil soup")]
+
+
+def test_matching_spans_share_a_colour(review, projected):
     colours = "marks => marks.map(mark => getComputedStyle(mark).backgroundColor)"
     collides = card(review(projected), "collides")
     first, second = collides.locator(".source mark").evaluate_all(colours)

@@ -113,6 +113,10 @@ def test_a_whole_word_outweighs_a_piece_of_one():
     assert repairs("The steak and tea.", ("tea", 9, 12)) == [(14, 17)]
 
 
+def test_a_doubtful_place_nearby_blocks_a_clear_one_far_away():
+    assert repairs("Etin tadı güzeldi ama bize gelen o son Et değil.", ("Et", 2, 4)) == [None]
+
+
 def test_targets_in_another_language_are_not_matched_to_their_cognates():
     cognate = sentence("The personnel smiled.", ("personel", 0, 8))
     untranslated = [sentence("The waiter was rude.", ("garson", 0, 6))] * 20

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from xlabsa.audit.countings import CODE_POINTS, COUNTINGS
 from xlabsa.audit.findings import Finding
 from xlabsa.audit.locating import Claim, Place, locate
+from xlabsa.audit.matching import NEVER
 from xlabsa.audit.pattern import OffsetPattern, survey
 from xlabsa.corpus import Sentence, Span
 
@@ -46,8 +47,7 @@ def repair_sentence(
 
 def _finding(claim: Claim, places: list[Place], text: str, pattern: OffsetPattern) -> Finding:
     believed = [place for place in places if pattern.believes(place.match, place.chance)]
-    rivals = sum(place.weight for place in believed[1:])
-    best = believed[0] if believed and believed[0].weight >= _CLEAR_LEAD * rivals else None
+    best = believed[0] if believed and _leads(believed[0], places) else None
     stated = claim.stated
     if not believed and all(place.match.floor for place in places):
         cause = "target-absent"
@@ -67,6 +67,12 @@ def _finding(claim: Claim, places: list[Place], text: str, pattern: OffsetPatter
         repaired_target=best.match.span.of(text) if best else None,
         candidates=() if best else tuple(place.match.span for place in places[:_MOST_CANDIDATES]),
     )
+
+
+def _leads(best: Place, places: list[Place]) -> bool:
+    """A place too doubtful to be taken may still be likely enough to cast doubt on another."""
+    rivals = (place for place in places if place is not best and place.match.floor < NEVER)
+    return best.weight >= _CLEAR_LEAD * sum(place.weight for place in rivals)
 
 
 def _quoted(stated: Span, text: str) -> str:
