@@ -12,6 +12,9 @@ from xlabsa.pipeline.plan import Plan
 from xlabsa.pipeline.processing import process_chunk
 from xlabsa.pipeline.stages import Loaded, Stages
 
+# Projection waits on Python well before this. Further chunks in flight would only take memory.
+_MOST_PROJECTING_THREADS = 8
+
 
 class Runner(Protocol):
     loaded: Loaded
@@ -29,6 +32,8 @@ class ThreadRunner:
     def run(self, chunks: Iterable[Chunk]) -> Generator[FinishedChunk, None, None]:
         # The spare thread does its Python work while the engines have all the cores.
         threads = usable_cores() + 1
+        if self._stages.translator is None:
+            threads = min(threads, _MOST_PROJECTING_THREADS)
         pool = ThreadPoolExecutor(threads, thread_name_prefix="xlabsa")
         waiting = iter(chunks)
         running: set[Future[FinishedChunk]] = set()

@@ -82,7 +82,7 @@ def load_stages(plan: Plan, *, keep: bool = False) -> Stages:
     projects = settings.project_spans and plan.has_targets and not settings.links_file
     if projects or settings.write_links:
         load = _kept_aligner if keep else _aligner
-        aligner = load(plan.languages, settings.aligner, settings.device)
+        aligner = load(plan.languages, str(settings.aligner), settings.device)
         recorded["device"] = getattr(aligner, "device", settings.device)
     return Stages(translator, aligner, _describe(plan, translator, aligner, recorded))
 

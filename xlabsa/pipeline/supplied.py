@@ -54,7 +54,7 @@ class Inputs:
         return read_lines(path, encoding=self._translations_encoding) if path else None
 
     def items(self) -> Iterator[Item]:
-        translations = self.translations() or repeat(None)
+        translations: Iterable[str | None] = self.translations() or repeat(None)
         path = self._links
         links = (line.sure + line.possible for line in read_links(path)) if path else repeat(None)
         return map(Item, count(), sentences_of(self.corpus), translations, links)

@@ -30,7 +30,7 @@ class Hashes(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class TraceHeader(Struct, frozen=True, kw_only=True):
-    """Line 1. It holds no time and no path, so that equal runs leave equal traces."""
+    """Line 1. It holds no times, so that equal runs leave equal traces."""
 
     format_version: int = FORMAT_VERSION
     command: str
