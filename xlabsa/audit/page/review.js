@@ -157,9 +157,8 @@ const commands = {
 function showProgress() {
   const total = flaggedAspects.length;
   const done = total - flaggedAspects.filter(isOpen).length;
-  const format = (count) => count.toLocaleString("en");
   byId("progress-text").textContent = total
-    ? `${format(done)} of ${format(total)} flagged spans reviewed`
+    ? `${done.toLocaleString("en")} of ${counted(total, "flagged span")} reviewed`
     : counted(decisions.size, "correction");
   byId("progress-bar").style.width = `${total ? (100 * done) / total : 100}%`;
   if (!canStore) notice("This browser will not keep your decisions. Save them before you leave.");
