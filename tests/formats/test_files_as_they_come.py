@@ -85,6 +85,7 @@ def test_another_encoding_is_refused_until_it_is_named(read, name):
     [
         ("in.xml", XML.replace("UTF-8", "ISO-8859-9").encode("iso-8859-9")),
         ("in.xml", XML.replace("UTF-8", "UTF-16").encode("utf-16-le")),
+        ("in.xml", XML.replace("UTF-8", "utf-16")),
         ("in.xml", XML.replace("Opinion", "opinion").replace("target=", "Target=")),
         ("in.xml", XML.replace("<Reviews>", '<Reviews xmlns="urn:absa">')),
         ("in.xml", XML.replace('"13"', '" 13.0"').replace(TEXT, f"<![CDATA[{TEXT}]]>")),
@@ -109,6 +110,13 @@ def test_another_encoding_is_refused_until_it_is_named(read, name):
 )
 def test_variants_of_one_format(read, name, content):
     assert read(name, content) == EXPECTED
+
+
+def test_utf16_with_no_mark_is_read_once_it_is_named(read):
+    content = CSV.encode("utf-16-le")
+    with pytest.raises(InputError, match="--encoding"):
+        read("in.csv", content)
+    assert read("in.csv", content, encoding="UTF-16") == EXPECTED
 
 
 def test_a_long_json_array_is_read_across_chunks(read):

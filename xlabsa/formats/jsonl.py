@@ -169,7 +169,7 @@ def _layout(packed: str | None) -> str | None:
 def write(batches: Iterable[Batch], tally: Tally) -> Iterator[bytes]:
     number = 0
     for batch in batches:
-        rows = []
+        rows: list[_Row] = []
         for review in batch.reviews:
             number += 1
             first = len(rows)

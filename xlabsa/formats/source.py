@@ -42,17 +42,18 @@ class Source:
 
     def _choose_codec(self) -> str:
         with self.path.open("rb") as stream:
-            start = stream.read(3)
+            start = stream.read(4)
         # A byte order mark is the file's own word on its encoding.
         if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             return "utf-16"
-        if start == codecs.BOM_UTF8 or self.encoding is None:
+        if start.startswith(codecs.BOM_UTF8) or self.encoding is None:
             return "utf-8-sig"
         try:
-            "a".encode(self.encoding)
+            writes_a_mark = "".encode(self.encoding) not in (b"", codecs.BOM_UTF8)
         except (LookupError, ValueError):
             raise InputError(f"Unknown encoding {self.encoding!r}. {ENCODING_HINT}") from None
-        return self.encoding
+        # Python reads UTF-16 only behind a mark or in a named byte order. This is Windows's order.
+        return f"{codecs.lookup(self.encoding).name}-le" if writes_a_mark else self.encoding
 
     def error(self, line: int | None, cause: object, record_id: str | None = None) -> InputError:
         place = f"{self.path}, line {line}" if line else str(self.path)

@@ -51,7 +51,9 @@ def parse_literal(literal: str) -> list[Any]:
 
 
 def _opinion(row: Any, text: str) -> Opinion:
-    span = category = opinion_term = None
+    span = None
+    category: str | None = None
+    opinion_term: str | None = None
     match row:
         case [list(aspect), list(words), str(label)]:
             span = _span_of_tokens(aspect, text)

@@ -57,7 +57,7 @@ def attribute_markup(element: Element) -> str:
     namespaces = element.nsmap if element.getparent() is None or element.attrib else None
     if not (element.attrib or namespaces):
         return ""
-    return markup_of(etree.Element("e", dict(element.attrib), namespaces))[2:-2]  # type: ignore[arg-type]
+    return markup_of(etree.Element("e", dict(element.attrib), namespaces))[2:-2]
 
 
 def attributes_of(element: Element, known: tuple[str, ...] | frozenset[str]) -> dict[str, str]:

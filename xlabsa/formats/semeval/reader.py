@@ -23,9 +23,6 @@ from xlabsa.formats.source import ENCODING_HINT, MAX_RECORD_CHARACTERS, Source
 
 _CHUNK_BYTES = 1 << 15
 _USUAL_PARENTS = (Parent("Reviews"),)
-_REVIEW_TAGS = [
-    f"{{*}}{case(tag)}" for tag in ("review", "sentence") for case in (str, str.title, str.upper)
-]
 Markup = list[tuple[int, str]]
 
 
@@ -77,6 +74,8 @@ def _growing_tree(source: Source) -> Iterator[tuple[Element, bool]]:
     chunks = _chunks(source)
     # Blank lines before the declaration, which XML forbids, move behind it.
     first = re.sub(rb"\A(\xef\xbb\xbf)?(\s+)(<\?xml[^>]*>)", rb"\3\2", next(chunks, b""))
+    # .NET declares UTF-16 in files that it saves as UTF-8. This pattern cannot match real UTF-16.
+    first = re.sub(rb"(?i)\A(<\?xml[^>]*)utf-16", rb"\1utf-8", first)
     probe, start = _parser(source), []
     for chunk in chain([first], chunks):
         start.append(chunk)
@@ -105,8 +104,23 @@ def _syntax_error(source: Source, error: etree.XMLSyntaxError) -> InputError:
     ):
         cause = f"past the limits on nesting, size and entity expansion: {cause.partition(',')[0]}"
     else:
-        cause = f"malformed XML: {cause}"
+        cause = f"malformed XML: {cause} (column {error.position[1]})"
     return source.error(error.lineno, cause)
+
+
+def _is_review(element: Element) -> bool:
+    """A sentence with no <Review> around it is a review of its own."""
+    return known_tag(element) in ("Review", "sentence")
+
+
+def _ends_in_a_review(wrapper: Element) -> bool:
+    """Looks only where the parser is, as searching a growing element whole would be quadratic."""
+    element = wrapper
+    while not _is_review(element):
+        if (last := next(reversed(element), None)) is None:
+            return False
+        element = last
+    return element is not wrapper
 
 
 class _Walk:
@@ -119,7 +133,7 @@ class _Walk:
         self._numbers = count(1)
 
     def take_from(self, root: Element, finished: bool) -> None:
-        if known_tag(root) in ("Review", "sentence"):
+        if _is_review(root):
             if finished:
                 self._add(root, None)
             return
@@ -155,7 +169,7 @@ class _Walk:
         del parent[:taken]
         if finished and self._unknown and reviews:
             self._attach_unknown("after")
-        if growing is not None and self._holds_reviews(growing):
+        if growing is not None and (growing in self._open or _ends_in_a_review(growing)):
             self._take(growing, (*parents, self._parent(growing)), False)
 
     def _add(self, element: Element, layout: str | None) -> None:
@@ -174,10 +188,7 @@ class _Walk:
         self._unknown.clear()
 
     def _holds_reviews(self, element: Element) -> bool:
-        if element in self._open:
-            return True
-        inner = next(element.iterdescendants(*_REVIEW_TAGS), None)
-        return inner is not None and known_tag(element) not in ("Review", "sentence")
+        return element in self._open or any(map(_is_review, element.iterdescendants()))
 
     def _parent(self, element: Element) -> Parent:
         if element not in self._open:

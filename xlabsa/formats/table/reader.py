@@ -95,7 +95,7 @@ class _Reader:
 
     def opinions(self, rows: list[Row], varying: dict[str, int]) -> list[Opinion]:
         """`varying` are the unknown columns in which a sentence's rows differ."""
-        opinions = []
+        opinions: list[Opinion] = []
         for row in rows:
             try:
                 if row.term_list:
