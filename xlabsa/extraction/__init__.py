@@ -1,1 +1,1 @@
-"""Training and running an aspect extractor. Only `network` and `fitting` import torch."""
+"""Training and running an aspect extractor. Only training imports torch."""

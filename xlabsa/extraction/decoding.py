@@ -24,7 +24,7 @@ class Reading(Struct, frozen=True):
 class Thresholds(Struct, frozen=True):
     """The probability that a term, a term's further category, or another opinion must reach."""
 
-    term: float = 0.3
+    term: float = 0.4
     category: float = 0.5
     implicit: float = 0.3
     review: float = 0.4
@@ -40,7 +40,9 @@ class Decoder(Struct, frozen=True):
             replace(sentence, opinions=self._sentence_opinions(sentence.text, reading))
             for sentence, reading in zip(review.sentences, readings, strict=True)
         )
-        return self._with_review_labels(replace(review, sentences=sentences), readings)
+        pooled = _mean(readings)
+        opinions = tuple(self._opinions("review", pooled, self.thresholds.review))
+        return replace(review, sentences=sentences, opinions=opinions, rating=self._rating(pooled))
 
     def label_polarity(self, review: Review, readings: Sequence[Reading]) -> Review:
         """The review's own opinions, each with a predicted polarity, and a predicted rating."""
@@ -49,18 +51,13 @@ class Decoder(Struct, frozen=True):
         opinions = tuple(self._with_polarity(one, "review", pooled) for one in review.opinions)
         return replace(review, sentences=sentences, opinions=opinions, rating=self._rating(pooled))
 
-    def _with_review_labels(self, review: Review, readings: Sequence[Reading]) -> Review:
-        pooled = _mean(readings)
-        opinions = self._opinions("review", pooled, self.thresholds.review)
-        return replace(review, opinions=tuple(opinions), rating=self._rating(pooled))
-
     def _rating(self, pooled: Scores | None) -> float | None:
         if self.labels.rating is None:
             return None
         return self.labels.rating.rating(0.0 if pooled is None else float(pooled[RATING_COLUMN]))
 
     def _sentence_opinions(self, text: str, reading: Reading) -> tuple[Opinion, ...]:
-        opinions = []
+        opinions: list[Opinion] = []
         words, scores = reading.passage.words, reading.scores
         if "term" in self.labels.scopes:
             for start, stop, confidence in find_terms(scores[:, TAG_COLUMNS], self.thresholds.term):
@@ -92,8 +89,7 @@ class Decoder(Struct, frozen=True):
     def _with_polarities(self, sentence: Sentence, reading: Reading) -> Sentence:
         opinions = []
         for opinion in sentence.opinions:
-            span = opinion.span if opinion.is_anchored_in(sentence.text) else None
-            if words := reading.passage.words_in(span or Span(0, 0)):
+            if words := reading.passage.words_of(opinion, sentence.text):
                 pooled = reading.scores[words.start : words.stop].mean(axis=0)
                 opinions.append(self._with_polarity(opinion, "term", pooled))
             else:

@@ -12,7 +12,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from xlabsa.corpus import Opinion, Review, Sentence, Span
+from xlabsa.corpus import Opinion, Review, Sentence
 from xlabsa.errors import InputError
 from xlabsa.extraction.labels import BEGIN, INSIDE, OUTSIDE, Labels, Scope, scopes_of
 from xlabsa.extraction.passages import Indices, Passage, PassageReader
@@ -125,11 +125,9 @@ def _unplaced(sentence: Sentence) -> list[Opinion]:
 
 
 def _terms(sentence: Sentence, passage: Passage) -> dict[range, list[Opinion]]:
-    """A span that starts or ends inside a word takes the whole word."""
     terms = defaultdict(list)
     for opinion in sentence.opinions:
-        span = opinion.span if opinion.is_anchored_in(sentence.text) else None
-        if words := passage.words_in(span or Span(0, 0)):
+        if words := passage.words_of(opinion, sentence.text):
             terms[words].append(opinion)
     return terms
 

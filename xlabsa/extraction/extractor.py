@@ -12,9 +12,11 @@ from xlabsa.corpus import Review, Sentence, sentences_of
 from xlabsa.engines.encoder import Encoder
 from xlabsa.errors import InputError, ModelError, XlabsaError
 from xlabsa.extraction import folder as model_folder
-from xlabsa.extraction.decoding import Decoder, Reading
+from xlabsa.extraction.decoding import Decoder, Reading, Scores
 from xlabsa.extraction.passages import Passage, PassageReader
 from xlabsa.files import PathLike
+
+_WINDOWS_AT_ONCE = 256
 
 
 class Extractor:
@@ -64,12 +66,21 @@ class Extractor:
         return [list(islice(in_order, len(review.sentences))) for review in reviews]
 
     def read(self, passages: Sequence[Passage]) -> list[Reading]:
-        windows = [window for passage in passages for window in passage.windows]
-        vectors = iter(self._encoder.encode(windows) if windows else ())
-        nothing = np.empty((0, len(self._weights)), np.float32)
+        scores = iter(self._score([window for passage in passages for window in passage.windows]))
+        nothing = np.empty((0, len(self._bias)), np.float32)
         readings = []
         for passage in passages:
-            tokens = np.concatenate([nothing, *islice(vectors, len(passage.windows))])
-            scores = passage.word_vectors(tokens) @ self._weights + self._bias
-            readings.append(Reading(passage, scores))
+            tokens = np.concatenate([nothing, *islice(scores, len(passage.windows))])
+            readings.append(Reading(passage, passage.word_vectors(tokens)))
         return readings
+
+    def _score(self, windows: Sequence[list[int]]) -> list[Scores]:
+        """The head is linear, so it may run on tokens, and the wide vectors need not be kept."""
+        order = sorted(range(len(windows)), key=lambda index: len(windows[index]))
+        scores = {}
+        for start in range(0, len(order), _WINDOWS_AT_ONCE):
+            some = order[start : start + _WINDOWS_AT_ONCE]
+            encoded = self._encoder.encode([windows[index] for index in some])
+            for index, vectors in zip(some, encoded, strict=True):
+                scores[index] = vectors @ self._weights + self._bias
+        return [scores[index] for index in range(len(windows))]

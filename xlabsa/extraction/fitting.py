@@ -19,8 +19,9 @@ log = logging.getLogger("xlabsa")
 
 _BATCH_TOKENS = 320
 _READING_TOKENS = 1500
-_HEAD_LEARNING_RATE = 1e-3
-_WANTED_STEPS = 450
+# The head starts from nothing, and must learn faster than the encoder.
+_HEAD_RATE_FACTOR = 30
+_WANTED_STEPS = 400
 _FEWEST_EPOCHS, _MOST_EPOCHS = 4, 30
 _SECONDS_BETWEEN_REPORTS = 15
 
@@ -60,7 +61,7 @@ def fit(
         if merit >= best_merit:
             best_merit, best_epoch = merit, epoch
             best_weights = [weights.detach().clone() for weights in trained]
-        elif epoch - best_epoch >= max(2, epochs // 3) and epoch < epochs:
+        elif epoch - best_epoch >= max(2, epochs // 3) and epochs / 2 < epoch < epochs:
             log.info("Stopping early: no epoch has beaten epoch %d", best_epoch)
             break
     for weights, best in zip(trained, best_weights, strict=True):
@@ -79,7 +80,7 @@ def read_examples(network: Network, examples: Sequence[Example]) -> HeldOut:
 def _stepper(network: Network, steps: int, rate: float) -> Callable[[Sequence[Example]], None]:
     encoder = [weights for weights in network.encoder.parameters() if weights.requires_grad]
     head = [weights for name, weights in network.named_parameters() if "encoder" not in name]
-    groups = [{"params": encoder, "lr": rate}, {"params": head, "lr": _HEAD_LEARNING_RATE}]
+    groups = [{"params": encoder, "lr": rate}, {"params": head, "lr": _HEAD_RATE_FACTOR * rate}]
     optimizer = torch.optim.AdamW(groups, fused=True)
     schedule = get_linear_schedule_with_warmup(optimizer, steps // 10, steps)
 

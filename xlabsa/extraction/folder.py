@@ -1,5 +1,6 @@
 """The model folder: what it holds, how it is read, and how it appears whole or not at all."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -52,7 +53,9 @@ class _Versioned(Struct):
 
 
 def write_manifest(manifest: Manifest, folder: Path) -> None:
-    (folder / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+    # A sweep over settings hands in NumPy's numbers.
+    encoded = msgspec.json.encode(manifest, enc_hook=lambda number: number.item())
+    (folder / MANIFEST).write_bytes(msgspec.json.format(encoded) + b"\n")
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -104,18 +107,20 @@ def atomic_folder(output: Path) -> Iterator[Path]:
             try:
                 (scratch / "new").mkdir(parents=True)
                 yield scratch / "new"
-                if place.exists():
-                    _remove_model(place, scratch)
-                (scratch / "new").rename(place)
+                _publish(scratch / "new", place)
             finally:
                 shutil.rmtree(scratch, ignore_errors=True)
     finally:
         lock.unlink(missing_ok=True)
 
 
-def _remove_model(place: Path, scratch: Path) -> None:
-    """Files that were put beside the earlier model during training move in with the new one."""
-    earlier = place.rename(scratch / "earlier")
-    for entry in list(earlier.iterdir()):
-        if entry.name not in _PARTS:
-            entry.rename(scratch / "new" / entry.name)
+def _publish(draft: Path, place: Path) -> None:
+    """Files that were put beside an earlier model during training move in with the new one."""
+    for file in filter(Path.is_file, draft.rglob("*")):
+        with file.open("ab") as stream:
+            os.fsync(stream.fileno())
+    if place.exists():
+        for entry in list(place.rename(draft.with_name("earlier")).iterdir()):
+            if entry.name not in _PARTS:
+                entry.rename(draft / entry.name)
+    draft.rename(place)

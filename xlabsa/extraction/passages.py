@@ -1,5 +1,6 @@
 """Turns texts into what the encoder reads, and its output into one vector a word."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
-from xlabsa.corpus import Span
+from xlabsa.corpus import Opinion, Span
 from xlabsa.text.words import split_words
 
 Indices = NDArray[np.int64]
@@ -39,9 +40,12 @@ class Passage(Struct, frozen=True):
         """Takes an array or a tensor. The first token has the stem, and the last the ending."""
         return (token_vectors[self.first] + token_vectors[self.last]) / 2
 
-    def words_in(self, span: Span) -> range:
-        inside = [index for index, word in enumerate(self.words) if word.overlaps(span)]
-        return range(inside[0], inside[-1] + 1) if inside else range(0)
+    def words_of(self, opinion: Opinion, text: str) -> range:
+        """Those that its span touches, even in part. No words, unless the span holds the term."""
+        if opinion.span is None or not opinion.is_anchored_in(text):
+            return range(0)
+        start = bisect_right(self.words, opinion.span.start, key=lambda word: word.end)
+        return range(start, bisect_left(self.words, opinion.span.end, key=lambda word: word.start))
 
 
 class PassageReader:

@@ -1,9 +1,11 @@
 """What a user may choose about training."""
 
 import math
+from typing import get_args
 
 from msgspec import Struct
 
+from xlabsa.engines.devices import Device
 from xlabsa.errors import InputError
 
 DEFAULT_ENCODER = "sentence-transformers/LaBSE"
@@ -23,7 +25,7 @@ class TrainingSettings(Struct, frozen=True, kw_only=True):
     learning_rate: float = 6e-5
     validation: float = 0.1
     seed: int = 0
-    device: str = "auto"
+    device: Device = "auto"
     keep_weights: bool = False
 
     def __post_init__(self) -> None:
@@ -34,12 +36,14 @@ class TrainingSettings(Struct, frozen=True, kw_only=True):
             raise InputError(f"--learning-rate is {self.learning_rate}. Give a number above 0.")
         if not 0 < self.validation < 1:
             raise InputError(f"--validation is {self.validation}. Give a share between 0 and 1.")
+        if self.device not in get_args(Device):
+            raise InputError(f"--device is {self.device!r}. Choose auto, cpu or cuda.")
         if not 0 <= self.seed < 2**63:
             raise InputError(f"--seed is {self.seed}. Give a number from 0 to 2**63 - 1.")
 
     @property
     def encoder_name(self) -> str:
-        return self.encoder or DEFAULT_ENCODER
+        return str(self.encoder or DEFAULT_ENCODER)
 
     @property
     def layer_count(self) -> int | None:

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from msgspec import Struct
 from msgspec.structs import replace
-from safetensors.torch import save_file
+from safetensors.torch import save
 from transformers import AutoTokenizer
 
 from xlabsa.corpus import Review
@@ -127,7 +127,7 @@ def _load(settings: TrainingSettings) -> tuple[Any, Any, str]:
 def _store(prepared: Prepared, folder: Path, keep_weights: bool) -> None:
     log.info("Converting the model for prediction")
     network, weights = prepared.network.cpu(), folder / model_folder.WEIGHTS
-    save_file(network.head.state_dict(), folder / model_folder.HEAD)
+    (folder / model_folder.HEAD).write_bytes(save(network.head.state_dict()))
     prepared.reader.tokenizer.save(str(folder / model_folder.TOKENIZER), pretty=False)
     with quiet_transformers():
         network.encoder.save_pretrained(weights)

@@ -1,0 +1,1 @@
+"""Measurements of the aspect extractor. docs/extraction-results.md has their figures."""
