@@ -16,6 +16,8 @@ from xlabsa.corpus import sentences_of
 from xlabsa.formats import open_corpus
 from xlabsa.formats.pharaoh import read_links
 from xlabsa.pipeline import processing, stages
+from xlabsa.pipeline.settings import OWN_ALIGNERS
+from xlabsa.projection.stage import CASCADES
 from xlabsa.projection.types import Placement, Projection
 
 T5 = {"model": "google-t5/t5-small", "source_language": "en", "target_language": "fr"}
@@ -60,6 +62,10 @@ def test_files_and_sentences_in_memory_give_the_same_outcomes(job, resources):
     assert [each.rating for each in open_corpus(job.output)] == [each.rating for each in reviews]
     placed = [o for result in results for o in result.outcome.opinions if o.span]
     assert counts.expected_wrong == pytest.approx(sum(1 - each.confidence for each in placed))
+
+
+def test_every_cascade_can_be_chosen_as_the_aligner():
+    assert set(OWN_ALIGNERS) == set(CASCADES)
 
 
 def test_repeated_calls_in_memory_load_the_models_once(job):

@@ -103,7 +103,7 @@ def test_no_side_file_replaces_an_input_or_the_output(job):
         ({"aligner": "default", "min_confidence": 80}, "from 0 to 1"),
         ({"aligner": "default", "min_confidence": float("nan")}, "from 0 to 1"),
         ({"min_confidence": 0.5}, "default aligner"),
-        ({"aligner": "awesome"}, "default, simalign, or a Pharaoh file"),
+        ({"aligner": "awesome"}, "default, minilm, simalign, or a Pharaoh file"),
         ({"project_spans": False, "on_lost": "drop-opinion"}, "need --project-spans"),
         ({"beam_size": 0}, "from 1 up"),
         ({"output_format": "docx"}, "Choose from"),

@@ -21,8 +21,8 @@ Aligner = Annotated[
     str,
     typer.Option(
         metavar="NAME",
-        help="`default` (ours), `simalign` (that package), or for `project` a Pharaoh file of "
-        "word links from another aligner.",
+        help="`default`, `minilm` (ours on a smaller encoder), `simalign` (that package), or for "
+        "`project` a Pharaoh file of word links from another aligner.",
     ),
 ]
 OnLost = Annotated[

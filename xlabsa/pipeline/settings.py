@@ -10,7 +10,8 @@ from xlabsa.files import PathLike
 
 OnLost = Literal["keep", "drop-opinion", "drop-sentence"]
 
-NAMED_ALIGNERS = ("default", "simalign")
+OWN_ALIGNERS = ("default", "minilm")
+NAMED_ALIGNERS = (*OWN_ALIGNERS, "simalign")
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -44,8 +45,10 @@ class Settings(Struct, frozen=True, kw_only=True):
             raise InputError(f"--beam-size is {self.beam_size}. Give a number from 1 up.")
         if not 0 <= self.min_confidence <= 1:
             raise InputError(f"--min-confidence is {self.min_confidence}. Give one from 0 to 1.")
-        if self.min_confidence and self.aligner != "default":
-            raise InputError("--min-confidence needs the default aligner: no other gives one.")
+        if self.min_confidence and self.aligner not in OWN_ALIGNERS:
+            raise InputError(
+                "Word links give no confidence. Use the default aligner with --min-confidence."
+            )
         if self.links_file and self.write_links:
             raise InputError("--write-links needs an aligner that makes links, not a file of them.")
         if not self.project_spans and self._shapes_projection():

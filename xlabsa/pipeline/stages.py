@@ -24,6 +24,8 @@ _SIMALIGN_CHUNK_CHARACTERS = 1_500
 
 
 class Aligner(Protocol):
+    device: str
+
     @property
     def models(self) -> Sequence["StoredModel"]: ...
 
@@ -83,7 +85,7 @@ def load_stages(plan: Plan, *, keep: bool = False) -> Stages:
     if projects or settings.write_links:
         load = _kept_aligner if keep else _aligner
         aligner = load(plan.languages, str(settings.aligner), settings.device)
-        recorded["device"] = getattr(aligner, "device", settings.device)
+        recorded["device"] = aligner.device
     return Stages(translator, aligner, _describe(plan, translator, aligner, recorded))
 
 
@@ -122,7 +124,7 @@ def _aligner(languages: Languages, name: str, device: str) -> Aligner:
         return SimAligner(languages.source, languages.target, device=device)
     from xlabsa.projection.projector import Projector
 
-    return Projector(languages.source, languages.target, device=device)
+    return Projector(languages.source, languages.target, device=device, cascade=name)
 
 
 _version = cache(version)
