@@ -40,7 +40,7 @@ class _Position(Struct, array_like=True, forbid_unknown_fields=True, gc=False):
     end: int
 
 
-class _Usual(Struct, forbid_unknown_fields=True, gc=False):
+class _Clean(Struct, gc=False):
     """A record as published, which needs no more care than its types."""
 
     sentence: str
@@ -49,6 +49,10 @@ class _Usual(Struct, forbid_unknown_fields=True, gc=False):
     polarities: list[tuple[int, int]]
     aspects_position: list[_Position]
     aspects: list[str]
+
+
+class _Usual(_Clean, forbid_unknown_fields=True, gc=False):
+    pass
 
 
 class _Loose(Struct, gc=False):
@@ -65,16 +69,22 @@ def read(source: Source) -> Iterator[Review]:
     return parse_records(source, _review, usual=(_Usual, _usual_review))
 
 
-def _usual_review(usual: _Usual) -> Review:
+def _usual_review(usual: _Clean, extra: Record | None = None, layout: str | None = None) -> Review:
     rows = zip(usual.aspects, usual.aspects_position, usual.polarities, strict=True)
     opinions = [
         Opinion(term, Span(at.start, at.end), None, _POLARITIES[pair]) for term, at, pair in rows
     ]
-    sentence = Sentence(usual.sentence, tuple(opinions), usual.id_sentence)
+    sentence = Sentence(usual.sentence, tuple(opinions), usual.id_sentence, False, extra, layout)
     return Review((sentence,), (), None, usual.score)
 
 
 def _review(record: Record, line: int) -> Review:
+    if unprojected.KEY not in record:
+        try:
+            clean = msgspec.convert(record, _Clean)
+            return _usual_review(clean, unknown_keys(record, _KEYS), _layout(tuple(record), False))
+        except (msgspec.ValidationError, ValueError, KeyError):
+            pass
     record = with_known_keys(record, _KEYS)
     loose = msgspec.convert(record, _Loose, strict=False)
     lengths = {key: len(record[key]) for key in _LISTS if record.get(key) is not None}
@@ -171,6 +181,8 @@ def _laid_out(record: Record, layout: Layout) -> Record:
     if "sentence" not in layout.keys:
         return record
     ordered = {key: record[key] for key in layout.keys if key in record}
+    if len(ordered) == len(record):
+        return ordered
     for key, value in record.items():
         says_something = any(value) if key in _LISTS else value is not None
         if key not in ordered and (says_something or key not in _KEYS):

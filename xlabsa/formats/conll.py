@@ -86,25 +86,29 @@ def write(batches: Iterable[Batch], tally: Tally) -> Iterator[bytes]:
 
     for batch in batches:
         tally.lose(batch, ALL_BUT_TEXT)
-        parts, written = [], []
+        parts, respaced = [], 0
+        written: list[Opinion] = []
         for sentence in batch.sentences:
             anchored = tally.anchored(sentence.opinions, sentence.text)
             apart = without_overlaps(anchored)
             runs = runs_of(sentence.text, apart)
-            tagged = [opinion for _, opinion in runs if opinion]
-            written += tagged
-            if len(tagged) < len(anchored):
-                tally.losses[Loss.OVERLAPPING] += len(anchored) - len(apart)
-                tally.losses[Loss.WORDLESS] += len(apart) - len(tagged)
+            before, spaced = len(written), ""
             for tokens, opinion in runs:
-                label = opinion and label_of(opinion, tally)
-                tags = (f"B-{label}", f"I-{label}") if label else ("O", "O")
-                parts.append(tagged_lines(tokens, *tags))
+                spaced += tokens
+                if opinion is None:
+                    parts.append(tokens.replace(" ", " O\n"))
+                else:
+                    label = label_of(opinion, tally)
+                    parts.append(tagged_lines(tokens, f"B-{label}", f"I-{label}"))
+                    written.append(opinion)
+            if (tagged := len(written) - before) < len(anchored):
+                tally.losses[Loss.OVERLAPPING] += len(anchored) - len(apart)
+                tally.losses[Loss.WORDLESS] += len(apart) - tagged
             if not runs:
                 tally.losses[Loss.BLANK_SENTENCES] += 1
                 continue
             parts.append("\n")
-            if " ".join([" ".join(tokens) for tokens, _ in runs]) != sentence.text:
-                tally.losses[Loss.SPACING] += 1
+            respaced += spaced[:-1] != sentence.text
+        tally.losses[Loss.SPACING] += respaced
         tally.lose_details(written, categories=False)
         yield "".join(parts).encode()

@@ -9,13 +9,14 @@ import msgspec
 
 from xlabsa.formats.losses import Loss, Tally
 from xlabsa.formats.source import MAX_JSON_DEPTH, MAX_RECORD_CHARACTERS, BadRecord, Source
-from xlabsa.formats.values import shown
+from xlabsa.formats.values import Keys, respelled, shown
 
 Record = dict[str, Any]
 Parsed = TypeVar("Parsed")
 Usual = TypeVar("Usual")
 
 _CHUNK_CHARACTERS = 1 << 18
+_NESTED = frozenset((dict, list))
 _TOO_DEEP = f"the JSON is nested deeper than the limit of {MAX_JSON_DEPTH} levels"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -157,22 +158,21 @@ class _Scanner:
         return bool(more)
 
 
-def with_known_keys(record: Record, known: Collection[str]) -> Record:
+def with_known_keys(record: Record, known: Keys) -> Record:
     """The record, with `Sentence` or `SENTENCE` spelled as the format does."""
-    return {
-        usual if (usual := key.strip().lower()) in known and usual not in record else key: value
-        for key, value in record.items()
-    }
+    keys = tuple(record)
+    spelled = respelled(keys, known)
+    return record if spelled == keys else dict(zip(spelled, record.values(), strict=True))
 
 
 def unknown_keys(record: Mapping[str, Any], known: Collection[str]) -> Record | None:
     extra = {key: value for key, value in record.items() if key not in known}
-    level: list[Any] = [extra]
+    values = list(extra.values())
     for _ in range(MAX_JSON_DEPTH):
-        values = (v for item in level for v in (item.values() if type(item) is dict else item))
-        level = [value for value in values if type(value) in (dict, list)]
-        if not level:
+        if _NESTED.isdisjoint(map(type, values)):
             return extra or None
+        nested = (value for value in values if type(value) in _NESTED)
+        values = [v for item in nested for v in (item.values() if type(item) is dict else item)]
     raise BadRecord(_TOO_DEEP)
 
 

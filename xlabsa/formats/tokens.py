@@ -1,21 +1,21 @@
 """Cutting a sentence into tokens so that every aspect starts and ends with one."""
 
 from collections.abc import Iterable
-from itertools import chain
 
 from xlabsa.corpus import Opinion, Span
 from xlabsa.text.words import split_words
 
-Run = tuple[list[str], Opinion | None]
+# Tokens as one string, each with a space after it, and the opinion that they are the target of.
+Run = tuple[str, Opinion | None]
 _CACHED_WORDS = 100_000
 _CACHED_LENGTH = 40
 
 
-class _TokensByWord(dict[str, tuple[str, ...]]):
+class _TokensByWord(dict[str, str]):
     """Most words come again and again, and looking one up is far quicker than splitting it."""
 
-    def __missing__(self, word: str) -> tuple[str, ...]:
-        tokens = tuple(span.of(word) for span in split_words(word))
+    def __missing__(self, word: str) -> str:
+        tokens = "".join(f"{span.of(word)} " for span in split_words(word))
         if len(self) >= _CACHED_WORDS:
             self.clear()
         if len(word) <= _CACHED_LENGTH:
@@ -26,8 +26,8 @@ class _TokensByWord(dict[str, tuple[str, ...]]):
 _split_word = _TokensByWord().__getitem__
 
 
-def tokens_of(text: str) -> list[str]:
-    return list(chain.from_iterable(map(_split_word, text.split())))
+def tokens_of(text: str) -> str:
+    return "".join(map(_split_word, text.split()))
 
 
 def span_in(opinion: Opinion) -> Span:
@@ -39,11 +39,12 @@ def without_overlaps(opinions: list[Opinion]) -> list[Opinion]:
     """In text order. Of two that overlap, the earlier stays, or else the longer."""
     if len(opinions) < 2:
         return opinions
-    kept, end = [], 0
-    for opinion in sorted(opinions, key=lambda each: (span_in(each).start, -span_in(each).end)):
-        if span_in(opinion).start >= end:
-            kept.append(opinion)
-            end = span_in(opinion).end
+    places = [(o.span.start, -o.span.end, at) for at, o in enumerate(opinions) if o.span]
+    kept, position = [], 0
+    for start, negated_end, at in sorted(places):
+        if start >= position:
+            kept.append(opinions[at])
+            position = -negated_end
     return kept
 
 
@@ -53,12 +54,16 @@ def runs_of(text: str, opinions: Iterable[Opinion]) -> list[Run]:
     position = 0
     for opinion in opinions:
         span = span_in(opinion)
-        runs.append((tokens_of(text[position : span.start]), None))
-        runs.append((tokens_of(text[span.start : span.end]), opinion))
+        if before := tokens_of(text[position : span.start]):
+            runs.append((before, None))
+        if target := tokens_of(text[span.start : span.end]):
+            runs.append((target, opinion))
         position = span.end
-    runs.append((tokens_of(text[position:]), None))
-    return [run for run in runs if run[0]]
+    if rest := tokens_of(text[position:]):
+        runs.append((rest, None))
+    return runs
 
 
-def tagged_lines(tokens: list[str], first_tag: str, other_tag: str) -> str:
-    return f"{tokens[0]} {first_tag}\n" + f" {other_tag}\n".join([*tokens[1:], ""])
+def tagged_lines(tokens: str, first_tag: str, other_tag: str) -> str:
+    first, _, others = tokens.partition(" ")
+    return f"{first} {first_tag}\n" + others.replace(" ", f" {other_tag}\n")

@@ -7,6 +7,8 @@ from unicodedata import normalize
 from xlabsa.corpus import Span
 from xlabsa.formats.source import BadRecord
 
+Keys = tuple[str, ...] | frozenset[str]
+
 NULL = "NULL"
 POLARITIES = ("positive", "negative", "neutral", "conflict")
 UNPLACED = ("lost", "skipped")
@@ -26,6 +28,13 @@ def full_polarity(label: str) -> str:
     """For formats whose files also say POS, NEG and NEU."""
     polarity = polarity_of(label)
     return _ABBREVIATIONS.get(polarity, polarity)
+
+
+@lru_cache(maxsize=256)
+def respelled(keys: tuple[str, ...], known: Keys) -> tuple[str, ...]:
+    """The keys, with each that is a known one in another letter case spelled as the format does."""
+    missing = {name.lower(): name for name in known if name not in keys}
+    return tuple(missing.pop(key.strip().lower(), key) for key in keys)
 
 
 def is_true(value: str) -> bool:

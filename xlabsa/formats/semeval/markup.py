@@ -11,6 +11,7 @@ from lxml import etree
 from xlabsa.errors import InputError
 from xlabsa.formats.layout import Layout, unpack
 from xlabsa.formats.source import BadRecord
+from xlabsa.formats.values import Keys, respelled
 
 Element = etree._Element
 
@@ -45,7 +46,12 @@ class BadElement(BadRecord):
 def known_tag(element: Element) -> str:
     """The schema's spelling of an element's tag, or "" for an unknown element or a comment."""
     tag = element.tag
-    return _TAGS.get(tag.rpartition("}")[2].lower(), "") if isinstance(tag, str) else ""
+    return _schema_spelling(tag) if isinstance(tag, str) else ""
+
+
+@lru_cache(maxsize=256)
+def _schema_spelling(tag: str) -> str:
+    return _TAGS.get(tag.rpartition("}")[2].lower(), "")
 
 
 def markup_of(element: Element) -> str:
@@ -60,20 +66,9 @@ def attribute_markup(element: Element) -> str:
     return markup_of(etree.Element("e", dict(element.attrib), namespaces))[2:-2]
 
 
-def attributes_of(element: Element, known: tuple[str, ...] | frozenset[str]) -> dict[str, str]:
+def attributes_of(element: Element, known: Keys) -> dict[str, str]:
     """An element's attributes, the known ones in the schema's spelling."""
-    attributes = dict(element.items())
-    for key, usual in _respellings(tuple(attributes), known):
-        attributes[usual] = attributes.pop(key)
-    return attributes
-
-
-@lru_cache(maxsize=256)
-def _respellings(
-    keys: tuple[str, ...], known: tuple[str, ...] | frozenset[str]
-) -> list[tuple[str, str]]:
-    missing = {name.lower(): name for name in known if name not in keys}
-    return [(key, missing[key.lower()]) for key in keys if key.lower() in missing]
+    return dict(zip(respelled(tuple(element.keys()), known), element.values(), strict=True))
 
 
 def escape_text(text: str) -> str:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from xlabsa.corpus import Opinion, Span, Unplaced
 from xlabsa.formats import unprojected
-from xlabsa.formats.layout import Child, Layout, pack
+from xlabsa.formats.layout import USUAL, Child, Layout, pack
 from xlabsa.formats.semeval.markup import (
     BadElement,
     Element,
@@ -78,33 +78,30 @@ def read_opinion(element: Element, text: str | None) -> Opinion:
 
 
 def _unusual_opinion(element: Element, text: str | None) -> Opinion:
-    tag = known_tag(element)
     attributes = attributes_of(element, OPINION_ATTRIBUTES)
     target = attributes.pop("term" if "target" not in attributes else "target", None)
     start, end = attributes.pop("from", None), attributes.pop("to", None)
     category, polarity = attributes.pop("category", None), attributes.pop("polarity", None)
     source_target = attributes.pop("source_target", None)
     mark: Unplaced | None = None
-    if attributes.get("projection", "").lower() in UNPLACED:
+    if attributes and attributes.get("projection", "").lower() in UNPLACED:
         mark = attributes.pop("projection").lower()  # type: ignore[assignment]
     span = span_of(start, end) if start or end else None
     spanned = span.of(text) if span and text else ""
     if target is None and spanned:
         target = spanned
-    layout = Layout(children=_inner_markup(element))
+    layout = _inner_markup(element) if element.text or len(element) else USUAL
     if target and (target == spanned or target.strip().upper() not in (NULL, "")):
         mark = None
-        if tag == "aspectTerm" and category is not None:
+        if category is not None and (tag := known_tag(element)) == "aspectTerm":
             layout = replace(layout, tag=tag)
     else:
         if mark is None:
-            layout = _null_layout(layout, tag, target, span, text)
+            layout = _null_layout(layout, known_tag(element), target, span, text)
         target = span = None
     polarity = polarity and polarity_of(polarity)
-    extra = attributes or None
-    return Opinion(
-        target, span, category, polarity, mark, source_target, None, extra, _pack(layout)
-    )
+    extra, packed = attributes or None, None if layout is USUAL else _pack(layout)
+    return Opinion(target, span, category, polarity, mark, source_target, None, extra, packed)
 
 
 def _null_layout(
@@ -128,7 +125,7 @@ def _null_layout(
 _pack = lru_cache(maxsize=256)(pack)
 
 
-def _inner_markup(element: Element) -> tuple[Child, ...]:
+def _inner_markup(element: Element) -> Layout:
     inner = escape_text(element.text or "")
     inner += "".join(markup_of(child) + escape_text(child.tail or "") for child in element)
-    return (Child("", inner),) if inner.strip() else ()
+    return Layout(children=(Child("", inner),)) if inner.strip() else USUAL
