@@ -16,11 +16,16 @@ class Pair(Struct, frozen=True, gc=False):
 
 
 class Placement(Struct, frozen=True, gc=False):
-    """Where one source span went. `confidence` is the probability that this outcome is right."""
+    """Where one source span went.
+
+    `confidence` is the probability that this outcome is right, and `absent` the probability that
+    the translation holds no counterpart at all, where it was estimated.
+    """
 
     span: Span | None
     confidence: float
     flags: tuple[str, ...] = ()
+    absent: float | None = None
 
 
 class Projection(Struct, frozen=True, gc=False):

@@ -1,0 +1,1 @@
+"""Benchmarks, and fitting the ranker. Run each as `python -m alignments.NAME`."""

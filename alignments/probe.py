@@ -1,0 +1,43 @@
+"""Fits the linear map that reads a word's traits off its vector."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from alignments.word_classes import CLASS_OF, CLASSES
+from xlabsa.projection.views import Array
+from xlabsa.text.normalise import lower
+
+DIRECTIONS = 16
+_RIDGE = 1.0
+
+
+def fit_probe(texts: Iterable[tuple[Sequence[str], str, Array]]) -> Array:
+    """From (words, language, vectors). It sees no span label. The last row is the bias."""
+    vectors, classes = defaultdict(list), defaultdict(list)
+    for words, language, text_vectors in texts:
+        if class_of := CLASS_OF.get(language):
+            vectors[language].append(text_vectors)
+            spellings = (lower(word, language).replace("’", "'") for word in words)
+            classes[language] += [class_of.get(word, len(CLASSES)) for word in spellings]
+    by_language = [np.concatenate(each, dtype=np.float32) for each in vectors.values()]
+    inputs = np.pad(np.concatenate(by_language), ((0, 0), (0, 1)), constant_values=1)
+    one_hot = np.eye(len(CLASSES) + 1, dtype="f")[np.concatenate(list(classes.values()))][:, :-1]
+    wanted = np.column_stack([one_hot.sum(1), one_hot])
+    products = inputs.T @ inputs + _RIDGE * np.eye(inputs.shape[1])
+    class_map = np.linalg.solve(products, inputs.T @ wanted)
+    # Least squares stops short of 0 and 1; stretched and later clipped, it gets there.
+    class_map *= 1.5
+    class_map[-1] -= 0.25
+
+    # Among content words and within a language, the main directions are mostly grammar.
+    content = [
+        each[np.array(kinds) == len(CLASSES)]
+        for each, kinds in zip(by_language, classes.values(), strict=True)
+    ]
+    centred = np.concatenate([each - each.mean(0) for each in content])
+    variances, directions = np.linalg.eigh((centred.T @ centred).astype(float) / len(centred))
+    main = (directions / np.sqrt(variances.clip(1e-9)))[:, ::-1][:, :DIRECTIONS]
+    main = np.vstack([main, -inputs[:, :-1].mean(0) @ main])
+    return np.column_stack([class_map, main]).astype(np.float32)

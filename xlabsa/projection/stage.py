@@ -1,0 +1,89 @@
+"""One encoder with its ranker: a step of the projector's cascade."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from msgspec import Struct
+
+from xlabsa.corpus import Span
+from xlabsa.engines.word_encoder import WordEncoder
+from xlabsa.projection.candidates import search
+from xlabsa.projection.decisions import Belief, decide
+from xlabsa.projection.ranker import Ranker
+from xlabsa.projection.scenes import Query, Scene, batches
+from xlabsa.projection.tokens import Tokens
+from xlabsa.projection.types import Placement
+from xlabsa.projection.views import Array, View, view
+
+
+class StageSpec(Struct, frozen=True):
+    name: str
+    model: str
+    layers: int
+
+    @property
+    def ranker_file(self) -> Path:
+        return Path(__file__).parent / "rankers" / f"{self.name}.npz"
+
+
+_LABSE = "sentence-transformers/LaBSE"
+_MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+CASCADES = {
+    "default": (StageSpec("labse-3", _LABSE, 3), StageSpec("labse-8", _LABSE, 8)),
+    "minilm": (StageSpec("minilm-6", _MINILM, 6),),
+}
+
+
+class Passage(Struct, frozen=True):
+    """A pair, or an excerpt of a long one. Each side has a word, and so has each span."""
+
+    source: Tokens
+    target: Tokens
+    spans: Sequence[Span] = ()
+
+    def queries(self, seen: View) -> list[Query]:
+        ranges = [self.source.words_under(span) for span in self.spans]
+        labelled = [word for words in ranges for word in words]
+        return [Query(self.source, self.target, words, labelled, seen) for words in ranges]
+
+
+class Verdict(Struct, frozen=True):
+    placements: Sequence[Placement]
+    match: float
+
+
+class Stage(Struct, frozen=True):
+    encoder: WordEncoder
+    ranker: Ranker
+
+    def encode(self, passages: Sequence[Passage]) -> list[tuple[Array, Array]]:
+        sides = [side for passage in passages for side in (passage.source, passage.target)]
+        vectors = self.encoder.encode([(side.words, side.language) for side in sides])
+        return list(zip(vectors, vectors, strict=True))
+
+    def judge(
+        self, passages: Sequence[Passage], vectors: Sequence[tuple[Array, Array]]
+    ) -> list[Verdict]:
+        views = [view(source, target, self.ranker.probe) for source, target in vectors]
+        queries = [each for at, seen in enumerate(views) for each in passages[at].queries(seen)]
+        beliefs = iter(self._beliefs(queries))
+        return [
+            Verdict(decide(each.spans, [next(beliefs) for _ in each.spans]), self._match(seen))
+            for each, seen in zip(passages, views, strict=True)
+        ]
+
+    def _beliefs(self, queries: Sequence[Query]) -> list[Belief]:
+        beliefs: dict[int, Belief] = {}
+        for batch in batches(queries):
+            scene = Scene([queries[index] for index in batch])
+            candidates, rows = search(scene), scene.rows[:, None]
+            starts = scene.target.starts[rows, candidates.first]
+            ends = scene.target.ends[rows, candidates.last]
+            found = map(Belief, starts, ends, self.ranker.probabilities(candidates))
+            beliefs.update(zip(batch, found, strict=True))
+        return [beliefs[index] for index in range(len(queries))]
+
+    def _match(self, seen: View) -> float:
+        return float(0.5 + 0.5 * np.tanh(seen.signs_of_match() @ self.ranker.match / 2))
