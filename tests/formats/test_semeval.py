@@ -80,6 +80,31 @@ def test_unknown_markup_is_kept(saved, tmp_path, monkeypatch, document, chunk_by
     assert content(tmp_path / "out.xml") == content(corpus.path)
 
 
+@pytest.mark.parametrize(
+    "document",
+    [
+        "<sentences><sentence><text>a</text><Opinions><Opinion category='c'/></Opinions></sentence>"
+        "</sentences>",
+        f"<Reviews><Review rid='1'>{ODD_2014}</Review></Reviews>",
+        "<Reviews><sentence id='1'><text>a</text></sentence></Reviews>",
+    ],
+    ids=["opinions-under-sentences", "terms-under-reviews", "no-lists"],
+)
+def test_a_structure_between_the_schemas_is_kept(saved, tmp_path, document):
+    corpus = open_corpus(saved("in.xml", document))
+    assert write_corpus(corpus, tmp_path / "out.xml").losses == {}
+    assert content(tmp_path / "out.xml") == content(corpus.path)
+
+
+def test_2014_to_2016_wraps_each_sentence_in_a_review(saved, tmp_path):
+    write_corpus(open_corpus(saved("in.xml", ODD_2014)), tmp_path / "out.xml", format="semeval2016")
+    tree = etree.parse(tmp_path / "out.xml")
+    assert tree.xpath("/Reviews/Review/@rid") == ["1", "2"]
+    targets = tree.xpath("/Reviews/Review/sentences/sentence/Opinions/Opinion/@target")
+    assert targets == ["NULL", "Pane", "NULL", "vino"]
+    assert not tree.xpath("//aspectTerms | //aspectCategories")
+
+
 @pytest.mark.parametrize("document", [ODD_2016, ODD_2014], ids=["2016", "2014"])
 def test_unknown_markup_survives_our_json_lines(saved, tmp_path, document):
     corpus = open_corpus(saved("in.xml", document))

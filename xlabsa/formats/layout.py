@@ -40,10 +40,12 @@ class Layout(Struct, frozen=True, omit_defaults=True, gc=False):
     tag: str | None = None
     null_target: str = "NULL"
     null_offsets: tuple[str, str, int] | None = None
-    # XML review. `bare` is a sentence with no <Review> around it. Unknown markup around the review
-    # comes with the number of elements that it lies within.
+    # XML review. `bare` is a sentence with no <Review> around it, and `mixed` a file with one
+    # schema's opinions under the other's root. Unknown markup around the review comes with the
+    # number of elements that it lies within.
     parents: tuple[Parent, ...] = ()
     bare: bool = False
+    mixed: bool = False
     before: tuple[tuple[int, str], ...] = ()
     after: tuple[tuple[int, str], ...] = ()
     # JSON record.

@@ -27,8 +27,8 @@ class Format(StrEnum):
 
 # Each is "module:name" inside this package, imported only when its format is used.
 READERS = {
-    Format.SEMEVAL_2016: "semeval.reader:read",
-    Format.SEMEVAL_2014: "semeval.reader:read",
+    Format.SEMEVAL_2016: "semeval.reader:read_2016",
+    Format.SEMEVAL_2014: "semeval.reader:read_2014",
     Format.ATE_ABSITA: "ate_absita:read",
     Format.JSONL: "jsonl:read",
     Format.CSV: "table.reader:read",

@@ -22,12 +22,19 @@ from xlabsa.formats.semeval.markup import (
 from xlabsa.formats.source import ENCODING_HINT, MAX_RECORD_CHARACTERS, Source
 
 _CHUNK_BYTES = 1 << 15
-_USUAL_PARENTS = (Parent("Reviews"),)
+_USUAL_PLACE = Layout(parents=(Parent("Reviews"),))
 Markup = list[tuple[int, str]]
 
 
-def read(source: Source) -> Iterator[Review]:
-    walk = _Walk()
+def read_2016(source: Source) -> Iterator[Review]:
+    return _read(source, _Walk(other_root="sentences"))
+
+
+def read_2014(source: Source) -> Iterator[Review]:
+    return _read(source, _Walk(other_root="Reviews"))
+
+
+def _read(source: Source, walk: "_Walk") -> Iterator[Review]:
     pending_bytes = 0
     try:
         for root, finished in _growing_tree(source):
@@ -126,7 +133,8 @@ def _ends_in_a_review(wrapper: Element) -> bool:
 class _Walk:
     """Turns the finished part of a tree into reviews, noting the elements around them."""
 
-    def __init__(self) -> None:
+    def __init__(self, other_root: str) -> None:
+        self._other_root = other_root
         self.reviews: list[Review] = []
         self._unknown: Markup = []
         self._open: dict[Element, Parent] = {}
@@ -150,8 +158,9 @@ class _Walk:
     def _take(self, parent: Element, parents: tuple[Parent, ...], finished: bool) -> None:
         children = parent[:]
         growing = None if finished or not children else children.pop()
-        wrapped = None if parents == _USUAL_PARENTS else pack(Layout(parents=parents))
-        bare = pack(Layout(parents=parents, bare=True))
+        around = Layout(parents=parents, mixed=parents[0].tag == self._other_root)
+        wrapped = None if around == _USUAL_PLACE else pack(around)
+        bare = pack(replace(around, bare=True))
         reviews = self.reviews
         for child in children:
             if child.tag == "sentence" and not self._unknown:

@@ -99,7 +99,7 @@ class _Writer2016:
     def parents_of(self, layout: Layout) -> tuple[Parent, ...]:
         """The file's own, unless they are the other schema's."""
         parents = layout.parents
-        if parents and parents[0].tag == self.other_root:
+        if parents and parents[0].tag == self.other_root and not layout.mixed:
             return (Parent(self.usual_parents[0].tag, parents[0].attributes),)
         return parents or self.usual_parents
 
@@ -124,7 +124,8 @@ class _Writer2016:
         return "".join(tags)
 
     def review(self, review: Review, layout: Layout, indent: str) -> str:
-        if layout.bare and len(self.open) + (self.open[0].tag == "sentences") > 1:
+        # Sentences from a 2014 file get the <Review> that 2016 tools expect.
+        if layout.bare and layout.parents and layout.parents[0].tag == self.open[0].tag:
             return self.bare_sentences(review, indent)
         inner = indent + _STEP
         deeper = inner + _STEP
@@ -226,6 +227,8 @@ class _Writer2014(_Writer2016):
     other_root = "Reviews"
 
     def review(self, review: Review, layout: Layout, indent: str) -> str:
+        if layout.mixed:
+            return super().review(review, layout, indent)
         if layout.children:
             self.tally.losses[Loss.MARKUP] += Layout(children=layout.children).unknown_markup
         return self.bare_sentences(review, indent)
