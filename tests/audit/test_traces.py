@@ -82,6 +82,12 @@ def test_a_stale_trace_without_ids_is_matched_by_text(projected, tmp_path):
     assert written == ["sure", "lost", "collides", "suspect"]
 
 
+def test_a_lost_opinion_that_the_format_cannot_hold_is_still_reported(projected, tmp_path):
+    audit_file(projected, tmp_path / "out.conll", fix=True)
+    findings = audit_file(tmp_path / "out.conll").findings
+    assert [finding.target for finding in findings if finding.cause == "lost"] == ["Garson"]
+
+
 def test_a_sentence_that_projection_dropped_is_still_reported(projected, tmp_path):
     header = read_header(trace_path(projected))
     lines = [replace(line, written=line.id != "lost") for line in lines_of(projected).values()]

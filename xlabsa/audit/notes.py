@@ -100,8 +100,9 @@ def trace_notes(
     if flags := [flag for flag in outcome.flags if flag != EDITED]:
         detail = _worded([flag for flag in flags if flag != "suspect_translation"])
         yield Finding("suspect-translation", "note", outcome.id, detail=detail)
-    for each in outcome.opinions:
-        if each.status == "lost" and (sentence is None or not each.written):
+    in_file = set(positions)
+    for at, each in enumerate(outcome.opinions):
+        if each.status == "lost" and at not in in_file:
             detail = _worded([*each.flags, "left out of the file"])
             yield Finding("lost", "note", outcome.id, target=each.source_target, detail=detail)
     if sentence is None:
