@@ -34,6 +34,7 @@ class Job:
         self.translations = folder / "english.txt"
         self.links = folder / "links.txt"
         self.output = folder / "out.xml"
+        self.journal = folder / ".out.xml.unfinished" / "journal"
 
     @staticmethod
     def labelled(text, *targets, id=None):
@@ -95,9 +96,8 @@ class Job:
         )
 
     def wait_for_a_chunk(self, process):
-        journal = self.folder / f".{self.output.name}.unfinished" / "journal"
         deadline = time.monotonic() + 600
-        while not (journal.exists() and journal.read_bytes().count(b"\n") >= 2):
+        while not (self.journal.exists() and self.journal.read_bytes().count(b"\n") >= 2):
             assert process.poll() is None, process.stderr.read()
             assert time.monotonic() < deadline
             time.sleep(0.005)

@@ -19,6 +19,7 @@ pytestmark = pytest.mark.skipif(
     reason="needs xlabsa[ray], and Linux to find the worker",
 )
 
+SENTENCES = 1400
 ONLY_LOOPBACK = ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
 
 
@@ -48,7 +49,7 @@ def descendants(pid):
 
 @pytest.fixture(scope="module")
 def on_ray(module_job, tmp_path_factory):
-    job = module_job.write_many(2400)
+    job = module_job.write_many(SENTENCES)
     job.project(aligner="default")
     local = job.take_results()
     log = tmp_path_factory.mktemp("sockets") / "log"
@@ -59,6 +60,7 @@ def on_ray(module_job, tmp_path_factory):
         started = descendants(process.pid)
         worker = next(pid for pid, command in started.items() if b"ray::MapWorker" in command)
         os.kill(worker, signal.SIGKILL)
+        assert job.journal.read_bytes().count(b'"source"') < SENTENCES, "killed too late"
         _, said = process.communicate(timeout=600)
     finally:
         process.kill()

@@ -37,7 +37,7 @@ def test_a_resumed_run_gives_the_same_bytes_even_after_a_torn_write(small, tail,
     unbroken = small.take_results()
     interrupt(small, after=30)
     assert small.left_behind() == UNFINISHED
-    with (small.folder / ".out.xml.unfinished" / "journal").open("ab") as stream:
+    with small.journal.open("ab") as stream:
         stream.write(tail)
     monkeypatch.setenv("XLABSA_THREADS", "5")
     interrupt(small, after=90)

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from xlabsa.engines.store import StoredModel
     from xlabsa.engines.translator import Translator
 
-# Source characters in a chunk: a few hundred pairs for our projector, a few seconds for simalign.
-_CHUNK_CHARACTERS = 20_000
+# Source characters in a chunk: some 150 pairs for our projector, a few seconds for simalign.
+_CHUNK_CHARACTERS = 10_000
 _SIMALIGN_CHUNK_CHARACTERS = 1_500
 
 
