@@ -26,7 +26,6 @@ def test_a_count_that_differs_gives_both_counts(job, lines, found):
     ("content", "cause"),
     [
         (b"", "has 0 lines"),
-        (b"Good.\r" * 20, "has 1 line .*lone CRs"),
         (b"Good.\n\n" * 20, "has 39 lines .19 of them blank"),
     ],
 )
@@ -42,6 +41,7 @@ def test_a_count_that_differs_names_its_likely_cause(job, content, cause):
         lambda text: text.removesuffix("\n").encode(),
         lambda text: (text + "\n \n").encode(),
         lambda text: text.encode("utf-16"),
+        lambda text: text.replace("\n", "\r").encode(),
     ],
 )
 def test_translations_as_editors_save_them_give_the_same_output(job, save):

@@ -68,7 +68,6 @@ class Inputs:
     def _check_count(self, path: Path, lines: Iterable[str], sentences: int) -> None:
         """Blank lines at the end count only as far as there are sentences left for them."""
         total = last_filled = filled = 0
-        line = ""
         for total, line in enumerate(lines, start=1):
             if line.strip():
                 last_filled, filled = total, filled + 1
@@ -78,8 +77,6 @@ class Inputs:
         size = "1 line" if found == 1 else f"{found} lines"
         if found > filled:
             size += f" ({found - filled} of them blank)"
-        elif "\r" in line:
-            size += " (only LF or CRLF ends a line, and it has lone CRs)"
         raise InputError(
             f"{path} has {size}, but {self.corpus.path} has {sentences} sentences. Give one line "
             "for each sentence or record, in order, out-of-scope and empty ones included. "
