@@ -10,8 +10,9 @@ from msgspec.structs import asdict
 
 from xlabsa.audit.findings import ERRORS, EXPLANATIONS, Finding
 from xlabsa.audit.report import AuditReport
-from xlabsa.commands.score_report import printable
+from xlabsa.commands.terminal import printable
 from xlabsa.corpus import Span
+from xlabsa.text.wording import counted
 
 _ERRORS_SHOWN = 20
 _NOTES_SHOWN = 3
@@ -32,13 +33,13 @@ def print_json(report: AuditReport) -> None:
 
 
 def print_findings(report: AuditReport, show_all: bool) -> None:
-    counts = f"{_counted(report.errors, 'error')} and {_counted(report.notes, 'note')}"
-    size = f"{_counted(report.sentences, 'sentence')}, {_counted(report.opinions, 'opinion')}"
+    counts = f"{counted(report.errors, 'error')} and {counted(report.notes, 'note')}"
+    size = f"{counted(report.sentences, 'sentence')}, {counted(report.opinions, 'opinion')}"
     typer.secho(f"{printable(str(report.path))}: {counts} in {size}", bold=True)
     for cause in filter(report.causes.__contains__, EXPLANATIONS):
         count = report.causes[cause]
         severity, colour = ("error", "red") if cause in ERRORS else ("note", "yellow")
-        heading = typer.style(f"{cause}: {_counted(count, severity)}", fg=colour, bold=True)
+        heading = typer.style(f"{cause}: {counted(count, severity)}", fg=colour, bold=True)
         typer.echo(f"\n{heading} ({EXPLANATIONS[cause]})")
         limit = count if show_all else _ERRORS_SHOWN if cause in ERRORS else _NOTES_SHOWN
         of_cause = (finding for finding in report.findings if finding.cause == cause)
@@ -55,10 +56,10 @@ def print_summary(report: AuditReport) -> None:
 
 def _outcome(report: AuditReport) -> Iterable[str]:
     if report.output:
-        done = f"{_counted(report.repaired, 'span')} repaired"
-        done += f", {_counted(report.corrected, 'correction')} applied" if report.corrected else ""
+        done = f"{counted(report.repaired, 'span')} repaired"
+        done += f", {counted(report.corrected, 'correction')} applied" if report.corrected else ""
         trace = " and a fresh trace" if report.output_trace else ""
-        yield f"Wrote {report.output}{trace}: {done}, {_counted(report.remaining, 'error')} left."
+        yield f"Wrote {report.output}{trace}: {done}, {counted(report.remaining, 'error')} left."
     if report.page:
         yield f"Wrote {report.page}. Open it in a browser."
     if report.remaining and report.repairable and not report.repaired:
@@ -98,7 +99,3 @@ def _offsets(span: Span) -> str:
 
 def _quoted(text: str) -> str:
     return f'"{text[:_QUOTED_CHARACTERS]}{"..." * (len(text) > _QUOTED_CHARACTERS)}"'
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from xlabsa.commands.options import Encoding, InputFormat
+from xlabsa.commands.terminal import printable
 from xlabsa.scoring.settings import Level, Metric, Pairing, Settings
 
 _DEFAULTS = Settings()
@@ -58,7 +59,7 @@ def score(
       absa             ATE_ABSITA: the same, with equal polarity
       rating           ATE_ABSITA: RMSE of review scores
     """
-    from xlabsa.commands.score_report import printable, report
+    from xlabsa.commands.score_report import report
     from xlabsa.pipeline.score import score_files
 
     result = score_files(

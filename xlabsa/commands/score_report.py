@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from xlabsa.commands.terminal import printable
 from xlabsa.scoring.result import Counts, Score
+from xlabsa.text.wording import counted
 
 _COLUMNS = ["Precision", "Recall", "F1", "Correct", "Predicted", "Gold"]
 
@@ -12,11 +14,6 @@ def report(score: Score) -> str:
     if score.rmse is None:
         blocks += [_breakdown(score), _errors(score)]
     return "\n\n".join([*blocks, f"Signature: {score.signature}"])
-
-
-def printable(text: str) -> str:
-    """Shows control characters from users' files, so that the terminal does not obey them."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 def _headline(score: Score) -> str:
@@ -30,7 +27,7 @@ def _headline(score: Score) -> str:
         line += f" ({interval.confidence:.0%} interval {interval.low:.4f} to {interval.high:.4f})"
     coverage = score.sentences
     units = score.gold if score.rmse is not None else coverage.paired + coverage.missing
-    line = f"{score.metric}: {line} on {units:,} {score.level}{'s' * (units != 1)}"
+    line = f"{score.metric}: {line} on {counted(units, score.level)}"
     if score.partial:
         line += f"\nCorrect is {score.exact:,} exact + 0.5 × {score.partial:,} partial."
     return line

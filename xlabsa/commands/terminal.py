@@ -15,5 +15,10 @@ def console(*, stderr: bool) -> "Console":
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
+def printable(text: str) -> str:
+    """Shows control characters from users' files, so that the terminal does not obey them."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
 def tell(message: str, style: str | None = None) -> None:
     console(stderr=True).print(message, style=style)

@@ -6,6 +6,7 @@ from xlabsa.errors import InputError
 from xlabsa.scoring.items import Labels, Side
 from xlabsa.scoring.result import Coverage
 from xlabsa.scoring.settings import RULES, Names, Settings
+from xlabsa.text.wording import counted
 
 _AUDIT = "`xlabsa audit --fix`"
 
@@ -126,10 +127,6 @@ def _foreign_labels(kind: str, predicted: Labels, gold: Labels) -> Iterator[str]
             f"The two sides share no {kind}: {min(ours.values())!r} is predicted, and the gold "
             f"has {min(theirs.values())!r}. Do they use the same names?"
         )
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _some(count: int, noun: str, ids: list[str]) -> str:

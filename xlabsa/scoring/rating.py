@@ -12,6 +12,7 @@ from xlabsa.scoring.pairing import Pairs
 from xlabsa.scoring.result import Interval, Score
 from xlabsa.scoring.settings import Names, Settings
 from xlabsa.scoring.units import Corpus, Units
+from xlabsa.text.wording import counted
 
 # Squares add up as whole numbers of this fraction, so that their order does not matter.
 _SCALE = 2**60
@@ -67,7 +68,7 @@ def score_ratings(predicted: Corpus, gold: Corpus, settings: Settings, names: Na
         raise InputError(f"There is nothing to score under rating: {names.gold} has no ratings.")
     notes = list(checks.coverage_notes(pairs.coverage, names, settings))
     if unrated:
-        notes.append(f"Left out: {checks.counted(unrated, 'review')} that the gold does not rate.")
+        notes.append(f"Left out: {counted(unrated, 'review')} that the gold does not rate.")
     return Score(
         metric="rating",
         rmse=errors.rmse,

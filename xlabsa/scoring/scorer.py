@@ -16,6 +16,7 @@ from xlabsa.scoring.result import BySide, Counts, Coverage, Score
 from xlabsa.scoring.settings import Level, Metric, Names, Options, Settings
 from xlabsa.scoring.tally import Tally
 from xlabsa.scoring.units import Corpus, Units, detect_level
+from xlabsa.text.wording import counted
 
 
 def score(
@@ -136,7 +137,7 @@ class _Run:
             yield from checks.side_notes(side, settings, units.other_level_opinions)
         yield from checks.mismatch_notes(self._predicted, self._gold)
         if hedged := self._tally.hedged:
-            yield f"Counted as wrong: {checks.counted(hedged, 'opinion')} given several polarities."
+            yield f"Counted as wrong: {counted(hedged, 'opinion')} given several polarities."
         if settings.pairing == "position" and predicted != gold:
             yield (
                 f"The lists differ in length ({predicted:,} and {gold:,}). By position, one "
