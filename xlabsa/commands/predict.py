@@ -73,7 +73,8 @@ def predict(
     xlabsa predict test.xml --model model -o predicted.xml
     xlabsa predict yorumlar.txt --model english-model --via en -o predicted.jsonl
     """
-    options = dict(locals()) | {"train": train or ()}
+    train = train or []
+    options = dict(locals())
     from xlabsa.pipeline.predict import PredictionSettings, predict_file
 
     show_log()

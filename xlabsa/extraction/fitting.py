@@ -37,8 +37,8 @@ def place(network: Network, device: str) -> None:
         network.cuda()
         network.use_bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # Older torch has none.
-        network.use_bfloat16 = bool(capabilities.get("avx512_bf16"))
+        can_tell = hasattr(torch.cpu, "get_capabilities")  # Older torch cannot.
+        network.use_bfloat16 = can_tell and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def fit(

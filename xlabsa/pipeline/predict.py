@@ -169,7 +169,7 @@ def _measure(
     for review in reviews:
         sentences += len(review.sentences)
         characters += _size(review)
-        has_opinions |= any(one.opinions for one in (review, *review.sentences))
+        has_opinions |= bool(review.opinions) or any(one.opinions for one in review.sentences)
     if settings.keeps_terms and not has_opinions:
         raise InputError(f"{path} has no terms or categories to give a polarity to.")
     return sentences, characters

@@ -9,8 +9,11 @@ from msgspec.structs import replace
 from xlabsa.corpus import Opinion, Review, Sentence, sentences_of
 from xlabsa.errors import InputError
 from xlabsa.extraction.baselines import Labeller
-from xlabsa.pipeline.in_memory import project_sentences, translate_sentences
+from xlabsa.outcomes import SentenceOutcome
+from xlabsa.pipeline.in_memory import Translated, project_sentences, translate_sentences
+from xlabsa.pipeline.plan import Stock
 from xlabsa.pipeline.settings import Settings
+from xlabsa.pipeline.slip_check import SlipError, refuse_slips
 from xlabsa.pipeline.supplied import Inputs
 from xlabsa.text.languages import normalise_language, resolve_language
 
@@ -28,7 +31,10 @@ class Detour:
         if source == via:
             raise InputError(f"{name} is already in the language of --via ({via}). Leave it out.")
         self._supplied = inputs.translations()
+        self._supplied_path = inputs.paths.get("translations")
+        self._lines_done = 0
         self._there = replace(settings, source_language=source, target_language=via)
+        _check_pairing(inputs, self._there)
         self._back = Settings(source_language=via, target_language=source, device=settings.device)
         self._flags = Counter[str]()
 
@@ -54,7 +60,7 @@ class Detour:
 
     def _bring_back(self, labelled: Sequence[Review], reviews: Sequence[Review]) -> list[Review]:
         found, originals = list(sentences_of(labelled)), list(sentences_of(reviews))
-        projected = project_sentences(found, [one.text for one in originals], self._back)
+        projected = self._projected(found, [one.text for one in originals])
         sentences = []
         for original, there, back in zip(originals, found, projected, strict=True):
             self._flags.update(back.outcome.flags)
@@ -63,6 +69,32 @@ class Detour:
             opinions = map(_with_joint_confidence, back.sentence.opinions, there.opinions)
             sentences.append(replace(original, opinions=tuple(opinions)))
         return _regrouped(sentences, labelled)
+
+    def _projected(self, found: Sequence[Sentence], originals: Sequence[str]) -> list[Translated]:
+        first, self._lines_done = self._lines_done + 1, self._lines_done + len(found)
+        try:
+            return project_sentences(found, originals, self._back)
+        except SlipError as error:
+            if self._supplied_path:
+                raise InputError(
+                    f"{self._supplied_path}, within lines {first} to {self._lines_done}: a run of "
+                    "lines do not translate their sentences. Look for two merged, or one split."
+                ) from error
+        # Our own translations may be poor, and are flagged for it, but they cannot have slipped.
+        pairs = zip(found, originals, strict=True)
+        return [project_sentences([one], [text], self._back)[0] for one, text in pairs]
+
+
+def _check_pairing(inputs: Inputs, settings: Settings) -> None:
+    """Finds most slipped translations before any work, and by their line in the whole file."""
+    if lines := inputs.translations():
+        name = inputs.paths["translations"]
+        plan = Stock(sentences_of(inputs.corpus), settings, "").plan_projection(lines, str(name))
+        pairs = (
+            SentenceOutcome(item.sentence.id, item.sentence.text, item.translation or "")
+            for item in inputs.items()
+        )
+        refuse_slips(pairs, plan, None, name)
 
 
 def _regrouped(sentences: Iterable[Sentence], reviews: Sequence[Review]) -> list[Review]:
