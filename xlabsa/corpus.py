@@ -77,6 +77,11 @@ class Sentence(Struct, frozen=True, gc=False):
     extra: Mapping[str, Any] | None = None
     layout: Any = None
 
+    def anchored_spans(self) -> tuple[Span, ...]:
+        """The distinct spans that hold their targets, in the text's order."""
+        anchored = (each.span for each in self.opinions if each.is_anchored_in(self.text))
+        return tuple(sorted({span for span in anchored if span}))
+
 
 class Review(Struct, frozen=True, gc=False):
     """Sentences that belong together. Where a file has no reviews, each sentence gets its own."""

@@ -10,6 +10,8 @@ Status = Literal["projected", "implicit", "lost", "skipped"]
 
 # A placed span below this confidence is worth a look.
 REVIEW_BELOW = 0.8
+# Two texts whose `match` is below this are hardly translations of each other.
+SUSPECT_BELOW = 0.1
 
 
 class OpinionOutcome(Struct, frozen=True, gc=False):

@@ -15,7 +15,8 @@ from xlabsa import (
 from xlabsa.corpus import sentences_of
 from xlabsa.formats import open_corpus
 from xlabsa.formats.pharaoh import read_links
-from xlabsa.pipeline import processing, stages
+from xlabsa.outcomes import SUSPECT_BELOW
+from xlabsa.pipeline import stages
 from xlabsa.pipeline.settings import OWN_ALIGNERS
 from xlabsa.projection.stage import CASCADES
 from xlabsa.projection.types import Placement, Projection
@@ -107,9 +108,12 @@ def test_each_distinct_span_is_sent_once_and_a_poor_match_is_flagged(job, monkey
 
         def project(self, pairs):
             seen.extend(pairs)
-            return [Projection((Placement(Span(0, 2), 0.95),), processing.SUSPECT_BELOW / 2)]
+            return [Projection((Placement(Span(0, 2), 0.95),), SUSPECT_BELOW / 2)]
 
-    monkeypatch.setattr(stages, "_aligner", lambda *_: Doubter())
+        def match(self, pairs):
+            return [1.0] * len(pairs)
+
+    monkeypatch.setattr(stages, "load_aligner", lambda *_: Doubter())
     job.write(
         (job.labelled("Il vino era ottimo.", "vino", "vino"), "It rained all day.", ""),
         (job.labelled("Torneremo.", None), "We will be back.", ""),

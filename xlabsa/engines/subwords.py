@@ -26,7 +26,7 @@ _PLAIN_MARKS = str.maketrans("’‘`´“”„«»–—…", '\'\'\'\'"""""--
 _TURKISH_ACCENTS = dict(zip("cgiosu", "çğıöşü", strict=True))
 _MOST_ACCENTS = 5
 # Many keyboards and encodings lose these letters while they keep ç, ö and ü.
-_ONLY_TURKISH = frozenset("ğışĞŞ")
+_ONLY_TURKISH = frozenset("ğışĞİŞ")
 
 
 class Vocabulary(Struct, frozen=True):

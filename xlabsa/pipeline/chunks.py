@@ -48,6 +48,17 @@ def chunked(items: Iterable[Item], characters: int) -> Iterator[Chunk]:
             yield Chunk(next(numbers), members)
 
 
+def in_order(chunks: Iterable[FinishedChunk]) -> Iterator[FinishedSentence]:
+    """Chunks finish nearly in the input's order, so few sentences wait here."""
+    waiting: dict[int, FinishedSentence] = {}
+    position = 0
+    for chunk in chunks:
+        waiting.update((each.position, each) for each in chunk.sentences)
+        while position in waiting:
+            yield waiting.pop(position)
+            position += 1
+
+
 def _windows(items: Iterable[Item]) -> Iterator[list[Item]]:
     window: list[Item] = []
     size = 0

@@ -9,11 +9,12 @@ from msgspec import Struct
 from xlabsa.corpus import Sentence
 from xlabsa.errors import InputError
 from xlabsa.outcomes import SentenceOutcome
-from xlabsa.pipeline.chunks import Item, chunked
+from xlabsa.pipeline.chunks import Item, chunked, in_order
 from xlabsa.pipeline.merging import merged_sentence
 from xlabsa.pipeline.plan import Stock
 from xlabsa.pipeline.runners import ThreadRunner
 from xlabsa.pipeline.settings import Settings
+from xlabsa.pipeline.slip_check import refuse_slips
 from xlabsa.pipeline.stages import load_stages
 
 Value = TypeVar("Value")
@@ -68,8 +69,9 @@ def _run(
     runner = ThreadRunner(plan, load_stages(plan, keep=True))
     items = map(Item, count(), sentences, translations or repeat(None))
     chunks = runner.run(chunked(items, runner.loaded.chunk_characters))
-    outcomes = {each.position: each.outcome for chunk in chunks for each in chunk.sentences}
+    outcomes = [each.outcome for each in in_order(chunks)]
+    refuse_slips(outcomes, plan, runner.aligner, "The translations")
     return [
-        Translated(merged_sentence(sentence, outcomes[position]), outcomes[position])
-        for position, sentence in enumerate(sentences)
+        Translated(merged_sentence(sentence, outcome), outcome)
+        for sentence, outcome in zip(sentences, outcomes, strict=True)
     ]

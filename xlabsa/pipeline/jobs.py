@@ -1,7 +1,9 @@
 """`translate` and `project` on files, in three passes: check, run into a journal, merge."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,12 +14,13 @@ from xlabsa.files import PathLike, atomic_output, check_output, sha256_of
 from xlabsa.formats import output_format, write_corpus
 from xlabsa.formats.pharaoh import links_line, tokens_line
 from xlabsa.outcomes import SentenceOutcome
-from xlabsa.pipeline.chunks import chunked
+from xlabsa.pipeline.chunks import FinishedChunk, chunked, in_order
 from xlabsa.pipeline.journal import Journal, Workspace
 from xlabsa.pipeline.merging import merged_reviews
 from xlabsa.pipeline.plan import Plan, Stock
 from xlabsa.pipeline.runners import Runner, ThreadRunner
 from xlabsa.pipeline.settings import Settings
+from xlabsa.pipeline.slip_check import refuse_slips
 from xlabsa.pipeline.stages import Loaded, load_stages
 from xlabsa.pipeline.summary import Counts, Progress, Summary
 from xlabsa.pipeline.supplied import Inputs
@@ -106,7 +109,15 @@ class _Job:
         )
 
     def _fill(self, journal: Journal, runner: Runner, report: Callable[[int], object]) -> None:
-        """Runs the chunks that the journal lacks."""
+        """Runs the chunks that the journal lacks, and stops as soon as translations slip."""
+        with closing(self._run_missing(journal, runner, report)) as fresh:
+            outcomes = (each.outcome for each in in_order(chain(journal.replay(), fresh)))
+            refuse_slips(outcomes, self.plan, runner.aligner, self.inputs.paths.get("translations"))
+            deque(fresh, maxlen=0)
+
+    def _run_missing(
+        self, journal: Journal, runner: Runner, report: Callable[[int], object]
+    ) -> Generator[FinishedChunk, None, None]:
         report(journal.sentences)
         chunks = chunked(self.inputs.items(), runner.loaded.chunk_characters)
         missing = (chunk for chunk in chunks if chunk.number not in journal.chunks)
@@ -115,6 +126,7 @@ class _Job:
                 self.inputs.check_unchanged()
                 journal.append(chunk)
                 report(journal.sentences)
+                yield chunk
 
     def _write(self, journal: Journal, header: TraceHeader) -> Summary:
         def outcomes() -> Iterator[SentenceOutcome]:

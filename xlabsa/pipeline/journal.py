@@ -12,7 +12,8 @@ from filelock import FileLock, Timeout
 
 from xlabsa.errors import InputError
 from xlabsa.files import check_output
-from xlabsa.pipeline.chunks import FinishedChunk, FinishedSentence
+from xlabsa.pipeline.chunks import FinishedChunk, FinishedSentence, in_order
+from xlabsa.pipeline.slip_check import SlipError
 
 _DECODER = msgspec.json.Decoder(FinishedChunk)
 
@@ -51,16 +52,12 @@ class Journal:
         self._stream.flush()
         self._count(chunk)
 
-    def __iter__(self) -> Iterator[FinishedSentence]:
-        """In the input's order. Chunks finish nearly in that order, so few sentences wait here."""
+    def replay(self) -> Iterator[FinishedChunk]:
         self._stream.seek(len(self._first_line))
-        waiting: dict[int, FinishedSentence] = {}
-        position = 0
-        for line in self._stream:
-            waiting.update((each.position, each) for each in _DECODER.decode(line).sentences)
-            while position in waiting:
-                yield waiting.pop(position)
-                position += 1
+        return map(_DECODER.decode, self._stream)
+
+    def __iter__(self) -> Iterator[FinishedSentence]:
+        return in_order(self.replay())
 
 
 class Workspace:
@@ -96,8 +93,12 @@ class Workspace:
     @contextmanager
     def journal(self, identity: object) -> Iterator[Journal]:
         """Goes on from the last run's journal if that had the same identity."""
-        with self._journal.open("a+b") as stream:
-            yield Journal(stream, identity)
+        try:
+            with self._journal.open("a+b") as stream:
+                yield Journal(stream, identity)
+        except SlipError:  # The input must change, so there is nothing to go on from.
+            self._journal.unlink()
+            raise
         self._journal.unlink()
 
     def draft_of(self, path: Path) -> Path:

@@ -7,15 +7,14 @@ from msgspec.structs import replace
 
 from xlabsa.audit.repair import Finding, repair_sentence
 from xlabsa.corpus import Opinion, Sentence, Span
-from xlabsa.outcomes import OpinionOutcome, SentenceOutcome, Status
+from xlabsa.outcomes import SUSPECT_BELOW, OpinionOutcome, SentenceOutcome, Status
 from xlabsa.pipeline.chunks import Chunk, FinishedChunk, FinishedSentence, Item
 from xlabsa.pipeline.plan import Plan
+from xlabsa.pipeline.rewording import rewordings
 from xlabsa.pipeline.settings import Settings
 from xlabsa.pipeline.stages import Stages
 from xlabsa.projection.links import project_links
 from xlabsa.projection.types import Link, Pair, Placement, Projection
-
-SUSPECT_BELOW = 0.1
 
 _NO_TRANSLATION = Placement(None, 1.0, ("empty_translation",))
 _DECIMALS = 4
@@ -24,13 +23,17 @@ _DECIMALS = 4
 def process_chunk(plan: Plan, stages: Stages, chunk: Chunk) -> FinishedChunk:
     repairs = [repair_sentence(item.sentence, plan.pattern) for item in chunk.items]
     sentences = [sentence for sentence, _ in repairs]
-    spans = [_distinct_spans(sentence) for sentence in sentences]
+    spans = [sentence.anchored_spans() for sentence in sentences]
     translations = _translations(stages, chunk.items, spans)
     pairs = [
         Pair(sentence.text, text, own_spans)
         for sentence, (text, _), own_spans in zip(sentences, translations, spans, strict=True)
     ]
     projections = _projections(plan, stages, chunk.items, pairs)
+    if stages.translator and stages.aligner:
+        for at, better in rewordings(stages.translator, stages.aligner, pairs, projections).items():
+            pairs[at], projections[at] = better.pair, better.projection
+            translations[at] = better.pair.translation, better.flags
     links = _links(plan, stages, pairs)
     finished = []
     for at, item in enumerate(chunk.items):
@@ -42,11 +45,6 @@ def process_chunk(plan: Plan, stages: Stages, chunk: Chunk) -> FinishedChunk:
 
 def _settled_span(opinion: Opinion, text: str) -> Span | None:
     return opinion.span if opinion.is_anchored_in(text) else None
-
-
-def _distinct_spans(sentence: Sentence) -> tuple[Span, ...]:
-    spans = (_settled_span(opinion, sentence.text) for opinion in sentence.opinions)
-    return tuple(sorted({span for span in spans if span}))
 
 
 def _translations(

@@ -15,13 +15,15 @@ from xlabsa.errors import InputError, ModelError, XlabsaError
 from xlabsa.pipeline.chunks import Chunk, FinishedChunk
 from xlabsa.pipeline.plan import Plan
 from xlabsa.pipeline.processing import process_chunk
-from xlabsa.pipeline.stages import Loaded, Stages, load_stages
+from xlabsa.pipeline.stages import Aligner, Loaded, Stages, load_stages
 
 Result = TypeVar("Result")
 
 
 class RayRunner:
     """A worker has one core, and a GPU of its own where the cluster has any."""
+
+    aligner: Aligner | None = None
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan

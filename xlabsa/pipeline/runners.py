@@ -10,7 +10,7 @@ from xlabsa.engines.devices import usable_cores
 from xlabsa.pipeline.chunks import Chunk, FinishedChunk
 from xlabsa.pipeline.plan import Plan
 from xlabsa.pipeline.processing import process_chunk
-from xlabsa.pipeline.stages import Loaded, Stages
+from xlabsa.pipeline.stages import Aligner, Loaded, Stages
 
 # Projection waits on Python well before this. Further chunks in flight would only take memory.
 _MOST_PROJECTING_THREADS = 8
@@ -18,6 +18,7 @@ _MOST_PROJECTING_THREADS = 8
 
 class Runner(Protocol):
     loaded: Loaded
+    aligner: Aligner | None  # Where one is loaded in this process.
 
     def run(self, chunks: Iterable[Chunk]) -> Generator[FinishedChunk, None, None]:
         """Yields each chunk as it finishes, in any order."""
@@ -28,6 +29,7 @@ class ThreadRunner:
         self._plan = plan
         self._stages = stages
         self.loaded = stages.loaded
+        self.aligner = stages.aligner
 
     def run(self, chunks: Iterable[Chunk]) -> Generator[FinishedChunk, None, None]:
         # The spare thread does its Python work while the engines have all the cores.

@@ -83,7 +83,7 @@ def load_stages(plan: Plan, *, keep: bool = False) -> Stages:
         recorded = {"beam_size": beam_size, "device": translator.device}
     projects = settings.project_spans and plan.has_targets and not settings.links_file
     if projects or settings.write_links:
-        load = _kept_aligner if keep else _aligner
+        load = _kept_aligner if keep else load_aligner
         aligner = load(plan.languages, str(settings.aligner), settings.device)
         recorded["device"] = aligner.device
     return Stages(translator, aligner, _describe(plan, translator, aligner, recorded))
@@ -117,7 +117,7 @@ def _translator(languages: Languages, model: Any, beam_size: int, device: str) -
     return Translator(languages.source, languages.target, model, beam_size, device)
 
 
-def _aligner(languages: Languages, name: str, device: str) -> Aligner:
+def load_aligner(languages: Languages, name: str, device: str) -> Aligner:
     if name == "simalign":
         from xlabsa.projection.simalign_aligner import SimAligner
 
@@ -129,4 +129,4 @@ def _aligner(languages: Languages, name: str, device: str) -> Aligner:
 
 _version = cache(version)
 _kept_translator = lru_cache(maxsize=2)(_translator)
-_kept_aligner = lru_cache(maxsize=2)(_aligner)
+_kept_aligner = lru_cache(maxsize=2)(load_aligner)

@@ -1,20 +1,14 @@
 """The default aligner: a shallow encoder on every pair, and a deep one where that is unsure."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 from msgspec.structs import replace
 
 from xlabsa.corpus import Span
-from xlabsa.engines.devices import check_device
 from xlabsa.engines.store import StoredModel
-from xlabsa.engines.word_encoder import WordEncoder, obtain_encoder
-from xlabsa.errors import ModelError
-from xlabsa.files import sha256_of
 from xlabsa.projection.collisions import flag_collisions
 from xlabsa.projection.excerpts import excerpts
-from xlabsa.projection.ranker import Ranker
-from xlabsa.projection.stage import CASCADES, Passage, Stage, StageSpec, Verdict
+from xlabsa.projection.stage import CASCADES, Passage, Stage, Verdict, load_cascade
 from xlabsa.projection.tokens import tokenise
 from xlabsa.projection.types import Link, Pair, Placement, Projection
 from xlabsa.projection.views import Array
@@ -41,7 +35,7 @@ class Projector:
         self._languages = source_language, target_language
         self.models: Sequence[StoredModel] = ()
         if not stages:
-            stages, self.models = _load(CASCADES[cascade], device)
+            stages, self.models = load_cascade(CASCADES[cascade], device)
         self._stages = stages
         self.device = stages[0].encoder.device
 
@@ -111,25 +105,6 @@ class Projector:
             for at, verdict in zip(unsure, stage.judge(again, stage.encode(again)), strict=True):
                 verdicts[at] = verdict
         return zip(owners, passages, verdicts, strict=True)
-
-
-def _load(specs: Sequence[StageSpec], device: str) -> tuple[list[Stage], list[StoredModel]]:
-    check_device(device)
-    try:
-        stored = [obtain_encoder(spec.model, spec.layers) for spec in specs]
-    except ModelError as error:
-        others = " or ".join(name for name, each in CASCADES.items() if each != specs)
-        raise ModelError(f"{error} Try again later, or use --aligner {others}.") from error
-    with ThreadPoolExecutor(len(specs)) as loaders:
-        encoders = loaders.map(lambda model: WordEncoder(model.folder, device), stored)
-        rankers = [Ranker.load(spec.ranker_file) for spec in specs]
-        models = [stored[0], *map(_ranker_record, specs)]
-        return list(map(Stage, encoders, rankers)), models
-
-
-def _ranker_record(spec: StageSpec) -> StoredModel:
-    file = spec.ranker_file
-    return StoredModel(file.parent, f"xlabsa/{spec.name}", f"sha256:{sha256_of(file)}")
 
 
 def _obstacle(whole: Passage, span: Span) -> Placement | None:

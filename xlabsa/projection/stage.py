@@ -1,13 +1,18 @@
 """One encoder with its ranker: a step of the projector's cascade."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 from msgspec import Struct
 
 from xlabsa.corpus import Span
-from xlabsa.engines.word_encoder import WordEncoder
+from xlabsa.engines.devices import check_device
+from xlabsa.engines.store import StoredModel
+from xlabsa.engines.word_encoder import WordEncoder, obtain_encoder
+from xlabsa.errors import ModelError
+from xlabsa.files import sha256_of
 from xlabsa.projection.candidates import search
 from xlabsa.projection.decisions import Belief, decide
 from xlabsa.projection.ranker import Ranker
@@ -87,3 +92,22 @@ class Stage(Struct, frozen=True):
 
     def _match(self, seen: View) -> float:
         return float(0.5 + 0.5 * np.tanh(seen.signs_of_match() @ self.ranker.match / 2))
+
+
+def load_cascade(specs: Sequence[StageSpec], device: str) -> tuple[list[Stage], list[StoredModel]]:
+    check_device(device)
+    try:
+        stored = [obtain_encoder(spec.model, spec.layers) for spec in specs]
+    except ModelError as error:
+        others = " or ".join(name for name, each in CASCADES.items() if each != specs)
+        raise ModelError(f"{error} Try again later, or use --aligner {others}.") from error
+    with ThreadPoolExecutor(len(specs)) as loaders:
+        encoders = loaders.map(lambda model: WordEncoder(model.folder, device), stored)
+        rankers = [Ranker.load(spec.ranker_file) for spec in specs]
+        models = [stored[0], *map(_ranker_record, specs)]
+        return list(map(Stage, encoders, rankers)), models
+
+
+def _ranker_record(spec: StageSpec) -> StoredModel:
+    file = spec.ranker_file
+    return StoredModel(file.parent, f"xlabsa/{spec.name}", f"sha256:{sha256_of(file)}")
