@@ -101,6 +101,7 @@ def test_another_encoding_is_refused_until_it_is_named(read, name):
         ("in.csv", "sep=,\n" + CSV.replace("\n1", "\n,,,,,\n1")),
         ("in.csv", CSV.replace(",", ", ").replace(",  ", ", ")),
         ("in.csv", CSV.replace("text,target,from,to", "Sentence,Aspect Term,Start,End")),
+        ("in.csv", CSV.replace("target,from,to", "other,start_char,end_char")),
         ("in.csv", CSV.replace("polarity", "polarity,confidence").replace("ive\n", "ive,NA\n")),
         ("in.txt", CSV.replace(",", "\t").replace("ılık\t", "ılık,")),
         ("in.csv", f'text,aspect,label\n"{TEXT}",Çay,NEG\n"{TEXT}",şiş,POS\n'),
@@ -110,6 +111,28 @@ def test_another_encoding_is_refused_until_it_is_named(read, name):
 )
 def test_variants_of_one_format(read, name, content):
     assert read(name, content) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("in.csv", "text,target,from,to,category\nNice,NA,NA,NA,FOOD\n"),
+        ("in.jsonl", line({"text": "Nice", "opinions": [{"target": "NULL", "category": "FOOD"}]})),
+    ],
+)
+def test_other_spellings_of_an_implicit_target(read, name, content):
+    assert read(name, content) == [("Nice", [(None, None, "FOOD", None)])]
+
+
+def test_na_is_a_target_only_where_the_text_has_it(read):
+    table = "text,target,category\nHi,NA,NA\nNA beer,NA,NA\n"
+    assert read("in.csv", table) == [("Hi", []), ("NA beer", [("NA", (0, 2), "NA", None)])]
+
+
+def test_a_file_with_no_opinions_names_what_it_has_instead(saved):
+    corpus = open_corpus(saved("in.csv", "text;hedef;duygu\nÇay ılık;Çay;olumsuz\n"))
+    assert len(list(corpus)) == 1
+    assert corpus.notes == ("No opinions. These were not read as labels: ['hedef', 'duygu']",)
 
 
 def test_utf16_with_no_mark_is_read_once_it_is_named(read):

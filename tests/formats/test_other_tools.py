@@ -74,10 +74,38 @@ def test_doccano_counts_utf16_units(written, read):
     assert read("all.jsonl", export) == [(text, [("pizza", (6, 11), None, "positive")])]
 
 
-def test_doccano_spans_that_count_characters_are_noted(saved):
-    corpus = open_corpus(saved("in.jsonl", '{"text": "😍 La pizza.", "label": [[5, 10, "pos"]]}'))
-    list(corpus)
-    assert "seem to count characters" in corpus.notes[0]
+@pytest.mark.parametrize(("shift", "notes"), [(0, 1), (1, 0)], ids=["characters", "units"])
+def test_a_doccano_file_shows_how_it_counts(saved, shift, notes):
+    """The first span tells nothing, as it cuts a word by either counting."""
+    spans = [("😍 Pizzası iyi", 2, 7), ("😍 La pizza", 5, 10)]
+    records = ({"text": text, "label": [[a + shift, b + shift, "pos"]]} for text, a, b in spans)
+    corpus = open_corpus(saved("in.jsonl", "\n".join(map(json.dumps, records))))
+    assert [review.sentences[0].opinions[0].target for review in corpus] == ["Pizza", "pizza"]
+    assert len(corpus.notes) == notes
+
+
+@pytest.mark.parametrize(
+    ("label", "category", "polarity"),
+    [
+        ("FOOD#QUALITY-positive", "FOOD#QUALITY", "positive"),
+        ("FOOD#STYLE_OPTIONS_NEG", "FOOD#STYLE_OPTIONS", "negative"),
+        ("ASP-POS", None, "positive"),
+        ("FOOD#STYLE_OPTIONS", "FOOD#STYLE_OPTIONS", None),
+    ],
+)
+def test_one_label_may_join_a_category_and_a_polarity(read, label, category, polarity):
+    files = {
+        "in.conll": f"soup B-{label}\n",
+        "in.jsonl": json.dumps({"text": "soup", "label": [[0, 4, label]]}),
+        "in.json": annotated(region(0, 4, label), text="soup"),
+    }
+    for name, content in files.items():
+        assert read(name, content) == [("soup", [("soup", (0, 4), category, polarity)])]
+
+
+def test_conll_comments_and_tokens_that_hold_a_space(read):
+    lines = "# text = New York has vitamin B\nNew York\tNNP\tB-POS\n#\tSYM\tO\n"
+    assert read("in.conll", lines) == [("New York #", [("New York", (0, 8), None, "positive")])]
 
 
 def test_label_studio_tasks_fit_their_config(written):
@@ -95,6 +123,23 @@ def test_label_studio_tasks_fit_their_config(written):
 
 def region(start, end, label):
     return {"id": "a", "type": "labels", "value": {"start": start, "end": end, "labels": [label]}}
+
+
+def annotated(*results, text=TEXT):
+    return json.dumps([{"data": {"text": text}, "annotations": [{"result": results}]}])
+
+
+def test_label_studio_controls_of_any_name_and_taxonomies(read):
+    taxonomy = {"id": "a", "value": {"start": 4, "end": 13, "taxonomy": [["DRINKS", "STYLE"]]}}
+    export = annotated(region(4, 13, "positive") | {"from_name": "category"}, taxonomy)
+    assert read("in.json", export)[0][1] == [("wine list", (4, 13), "DRINKS#STYLE", "positive")]
+
+
+def test_json_min_says_that_it_holds_no_categories_of_spans(saved):
+    task = {"text": TEXT, "annotation_id": 2, "label": [region(9, 13, "negative")["value"]]}
+    corpus = open_corpus(saved("in.json", json.dumps([task | {"category": "DRINKS"}])))
+    assert [review.sentences[0].extra for review in corpus] == [{"category": "DRINKS"}]
+    assert "export JSON" in corpus.notes[0]
 
 
 @pytest.mark.parametrize("key", ["annotations", "completions"])

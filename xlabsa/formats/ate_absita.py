@@ -21,7 +21,7 @@ from xlabsa.formats.layout import Layout, pack, unpack
 from xlabsa.formats.losses import REVIEW_LEVEL, Batch, Loss, Tally
 from xlabsa.formats.source import BadRecord, Source
 from xlabsa.formats.unprojected import Unprojected
-from xlabsa.formats.values import full_polarity, number_of, shown, span_of
+from xlabsa.formats.values import full_polarity, number_of, shown, span_of, target_at
 
 _LISTS = ("polarities", "aspects_position", "aspects")
 _USUAL_KEYS = ("sentence", "id_sentence", "score", *_LISTS)
@@ -108,9 +108,11 @@ def _review(record: Record, line: int) -> Review:
 
 def _opinion(text: str, label: Any, position: tuple[Any, Any] | None, term: str | None) -> Opinion:
     span = span_of(*position) if position else None
-    if term is None and span is None:
+    if term is None and span:
+        term = target_at(span, text) or None
+    if term is None:
         raise BadRecord("a polarity has neither an aspect nor a position")
-    return Opinion(span.of(text) if span and term is None else term, span, None, _polarity(label))
+    return Opinion(term, span, None, _polarity(label))
 
 
 def _polarity(label: Any) -> str | None:

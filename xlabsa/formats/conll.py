@@ -11,15 +11,15 @@ from xlabsa.formats.span_labels import READ_AS_CATEGORY, label_of, labels_in
 from xlabsa.formats.values import shown
 
 _TAG = re.compile(r"O|([BIESLUT])(?:[-_](\S+))?", re.IGNORECASE)
+_COMMENT = re.compile(r"# [\w.]+ = ")
 _TAGGED_LINE = re.compile(r"\S+(\s+\S+){0,9}\s+(O|[BI]|[BIESLUT][-_]\S+)\s*")
 
 
 def looks_like_conll(lines: list[str]) -> bool:
     """`lines` start a file; the last may be cut short."""
     rows = [line for line in lines[:-1] or lines if line.strip() and not line.startswith("#")]
-    return len(rows) > 1 and sum(bool(_TAGGED_LINE.fullmatch(row)) for row in rows) > 0.9 * len(
-        rows
-    )
+    tagged = sum(bool(_TAGGED_LINE.fullmatch(row)) for row in rows)
+    return len(rows) > 1 and tagged > 0.9 * len(rows)
 
 
 @lru_cache(maxsize=1024)
@@ -28,12 +28,20 @@ def _parts_of(tag: str) -> tuple[str, str] | None:
     return match and ((match[1] or "O").upper(), match[2] or "")
 
 
+def _tabbed(line: str) -> list[str]:
+    token, _, rest = line.strip().partition("\t")
+    return [token.strip(), *rest.split()] if rest else line.split()
+
+
 def read(source: Source) -> Iterator[Review]:
     """Takes BIO, BIOES, BILOU and IO tags from the last column. The text is the tokens, spaced."""
     tokens: list[str] = []
     tags: list[tuple[int, str, str]] = []
     for number, line in source.lines():
-        columns = line.split()
+        # A token may hold a space where tabs part the columns.
+        columns = _tabbed(line) if "\t" in line else line.split()
+        if not tokens and _COMMENT.match(line):
+            continue
         if not columns or columns[0] == "-DOCSTART-":
             if tokens:
                 yield _review(tokens, tags, source, number - len(tokens))
@@ -74,7 +82,7 @@ def _review(
         counted = first
         target = " ".join(tokens[first:last])
         category, polarity = labels_in(label)
-        if category:
+        if category and not polarity:
             source.note(READ_AS_CATEGORY, line + first)
         opinions.append(Opinion(target, Span(start, start + len(target)), category, polarity))
     return Review((Sentence(" ".join(tokens), tuple(opinions)),))

@@ -4,6 +4,7 @@ import re
 
 from xlabsa.formats.registry import READERS, Format, format_by_extension
 from xlabsa.formats.source import ENCODING_HINT, Source
+from xlabsa.formats.values import POLARITIES, full_polarity
 
 _NAME_IT = f"Name its format with --input-format: {', '.join(READERS)}"
 _PACKED_SIGNATURES = (b"PK\x03\x04", b"\x1f\x8b", b"PAR1", b"\xd0\xcf\x11\xe0", b"%PDF", b"BZh9")
@@ -73,13 +74,14 @@ def _line_format(source: Source, named: Format | None) -> Format:
     if header and (is_table or len(header.columns) > 1):
         is_tabbed = header.delimiter == "\t" or (named is Format.TSV and len(header.names) == 1)
         return Format.TSV if is_tabbed else Format.CSV
-    if named is not Format.CONLL and any(re.search(r"####\s*\[", line) for line in lines):
+    if named is not Format.CONLL and any(re.search(r"####(\s*\[|\S+=O )", line) for line in lines):
         return Format.TUPLES
     if named is Format.CONLL or looks_like_conll(lines):
         return Format.CONLL
     if named and (is_table or named is Format.SEMEVAL_2016):
         return named
-    if named in (Format.PYABSA_APC, Format.PYABSA_ATEPC):
+    is_apc = len(lines) > 2 and "$T$" in lines[0] and full_polarity(lines[2]) in POLARITIES
+    if is_apc or named in (Format.PYABSA_APC, Format.PYABSA_ATEPC):
         raise source.error(None, "PyABSA files can be written, but not read")
     if named is Format.TEXT or not source.path.suffix:
         return Format.TEXT

@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cached_property
+from itertools import chain, islice
 from typing import Any
 
 import msgspec
@@ -24,11 +25,13 @@ from xlabsa.formats.source import BadRecord, Source
 from xlabsa.formats.span_labels import READ_AS_CATEGORY, label_of, labels_in
 from xlabsa.formats.terms import is_whole_word
 from xlabsa.formats.unprojected import Unprojected
-from xlabsa.formats.values import number_of, shown, span_of
+from xlabsa.formats.values import rating_of, shown, span_of, target_at
 
 _KEYS = frozenset(("id", "text", "label", "labels", "entities", "rating", unprojected.KEY))
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
-_CODE_POINTS = "Spans after an emoji that seem to count characters, not doccano's UTF-16 units"
+_CODE_POINTS = "Offsets read as characters: after emoji, doccano's UTF-16 units would cut words"
+_TELLING_SPANS = 200
+_WORDS = re.compile(r"\w.+\w", re.DOTALL)
 
 
 class _Document(Struct, gc=False):
@@ -47,37 +50,71 @@ def _wide_positions(text: str) -> list[int]:
 
 
 def read(source: Source) -> Iterator[Review]:
-    return parse_records(source, partial(_review, source))
+    return parse_records(source, _Reader(source).review)
 
 
-def _review(source: Source, record: Record, line: int) -> Review:
-    if not (is_usual := _KEYS.issuperset(record)):
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+
+    @cached_property
+    def counts_characters(self) -> bool:
+        """A script that writes doccano's format counts characters. Only emoji tell it apart."""
+        votes = chain.from_iterable(parse_records(self.source, _votes_for_characters))
+        if in_favour := sum(islice(filter(None, votes), _TELLING_SPANS)) > 0:
+            self.source.remark(_CODE_POINTS)
+        return in_favour
+
+    def review(self, record: Record, line: int) -> Review:
+        document, extra = _document(record)
+        text = document.text
+        opinions = []
+        for stated, in_units, label in _spans(document):
+            span = stated if stated == in_units or self.counts_characters else in_units
+            if not (target := target_at(span, text)):
+                raise BadRecord("a span is empty")
+            category, polarity = labels_in(label)
+            if category and not polarity:
+                self.source.note(READ_AS_CATEGORY, line)
+            opinions.append(Opinion(target, span, category, polarity))
+        if document.unprojected:
+            unprojected.put_back(opinions, unprojected.opinions_of(document.unprojected))
+        sentence_id = None if document.id is None else str(document.id)
+        sentence = Sentence(text, tuple(opinions), sentence_id, False, extra)
+        return Review((sentence,), (), None, rating_of(document.rating))
+
+
+def _document(record: Record) -> tuple[_Document, Record | None]:
+    """The record's known keys, and its unknown ones."""
+    extra = None
+    if not _KEYS.issuperset(record):
         record = with_known_keys(record, _KEYS)
         if "text" not in record and "data" in record:
             record["text"] = record.pop("data")
-    document = msgspec.convert(record, _Document, strict=False)
-    text = document.text
-    second_units = [at + count for count, at in enumerate(_wide_positions(text), 1)]
-    opinions = []
+        extra = unknown_keys(record, _KEYS)
+    return msgspec.convert(record, _Document, strict=False), extra
+
+
+def _spans(document: _Document) -> Iterator[tuple[Span, Span, str]]:
+    """Each span as stated, then where it lies if that counts UTF-16 units, and its label."""
+    second_units = [at + count for count, at in enumerate(_wide_positions(document.text), 1)]
     for entry in document.label or document.labels or document.entities or ():
         stated, label = _entry(entry)
-        span = (
-            Span(*(at - bisect_left(second_units, at) for at in stated)) if second_units else stated
-        )
-        if not 0 <= span.start < span.end <= len(text):
-            raise BadRecord(f"the span {list(stated)} is empty or lies outside the text")
-        if span != stated and is_whole_word(text, *stated) and not is_whole_word(text, *span):
-            source.note(_CODE_POINTS, line)
-        category, polarity = labels_in(label)
-        if category:
-            source.note(READ_AS_CATEGORY, line)
-        opinions.append(Opinion(span.of(text), span, category, polarity))
-    if document.unprojected:
-        unprojected.put_back(opinions, unprojected.opinions_of(document.unprojected))
-    sentence_id = None if document.id is None else str(document.id)
-    extra = None if is_usual else unknown_keys(record, _KEYS)
-    rating = None if document.rating in (None, "") else number_of(document.rating, "the rating")
-    return Review((Sentence(text, tuple(opinions), sentence_id, False, extra),), (), None, rating)
+        if second_units:
+            yield stated, Span(*(at - bisect_left(second_units, at) for at in stated)), label
+        else:
+            yield stated, stated, label
+
+
+def _votes_for_characters(record: Record, line: int) -> list[int]:
+    """1 for a span that is whole words only as characters, and -1 for one only as UTF-16 units."""
+    document, _ = _document(record)
+    text = document.text
+
+    def fits(span: Span) -> bool:
+        return bool(_WORDS.fullmatch(span.of(text))) and is_whole_word(text, *span)
+
+    return [fits(stated) - fits(units) for stated, units, _ in _spans(document) if stated != units]
 
 
 def _entry(entry: Any) -> tuple[Span, str]:

@@ -24,7 +24,7 @@ from xlabsa.formats.json_records import (
 from xlabsa.formats.layout import unpack
 from xlabsa.formats.losses import Batch, Tally
 from xlabsa.formats.source import BadRecord, Source
-from xlabsa.formats.values import number_of, polarity_of, span_of
+from xlabsa.formats.values import is_null, number_of, polarity_of, rating_of, span_of, target_at
 
 FORMAT_VERSION = 1
 
@@ -89,8 +89,7 @@ def _part(row: _Row) -> tuple[object, Review]:
         raise BadRecord("the record has no text")
     opinions = tuple([_opinion(opinion, "") for opinion in row.review_opinions])
     extra, layout = _extra(row.review_extra), _layout(row.review_layout)
-    rating = None if row.rating is None else number_of(row.rating, "the rating")
-    review = Review(sentences, opinions, row.review_id, rating, extra, layout)
+    review = Review(sentences, opinions, row.review_id, rating_of(row.rating), extra, layout)
     key = (row.review_number, row.review_id)
     return None if key == (None, None) else key, review
 
@@ -133,9 +132,11 @@ def _opinion(row: _Opinion, text: str) -> Opinion:
     target, span = row.target, None
     if row.start is not None and row.end is not None:
         span = Span(row.start, row.end)
-        target = target or span.of(text)
+        target = target_at(span, text) if target is None else target
     elif row.start is not None or row.end is not None:
         span_of(row.start, row.end)
+    if target and is_null(target) and not (span and span.of(text) == target):
+        target = None
     return Opinion(
         target or None,
         span if target else None,

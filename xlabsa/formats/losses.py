@@ -40,7 +40,7 @@ class Loss(StrEnum):
     ROOT = "the attributes of the XML root"
     SPACING = "original spacing of sentences"
     LINE_BREAKS = "line breaks inside a text (now spaces)"
-    FORMULAS = "texts that start like a formula (now behind a ' that offsets do not count)"
+    FORMULAS = "a text's leading = + - or @ unguarded (xlabsa reads past the ' that it put first)"
     CHARACTERS = "control characters (now U+FFFD)"
 
 

@@ -9,6 +9,7 @@ from xlabsa.files import PathLike
 from xlabsa.formats.detect import detect_format
 from xlabsa.formats.registry import READERS, Format, format_named
 from xlabsa.formats.source import MAX_TEXT_CHARACTERS, Source
+from xlabsa.formats.unread import checked_for_unread_labels
 
 
 class CorpusFile:
@@ -30,7 +31,7 @@ class CorpusFile:
         source = Source(self.path, self.encoding)
         read = resolve_name(f"{__package__}.{READERS[self.format]}")
         review = None
-        for review in read(source):
+        for review in checked_for_unread_labels(read(source), source):
             for sentence in review.sentences:
                 if len(sentence.text) > MAX_TEXT_CHARACTERS:
                     cause = (

@@ -26,6 +26,16 @@ class BadRecord(ValueError):
     """What is wrong with one record. Its reader adds the file and the line."""
 
 
+def encoding_if_needed(path: PathLike, encoding: str | None) -> str | None:
+    """For one option that serves two files, which seldom come from the same program."""
+    if encoding is None:
+        return None
+    try:
+        return encoding if any("\0" in line for _, line in Source(path).lines()) else None
+    except InputError:
+        return encoding
+
+
 class Source:
     def __init__(self, path: PathLike, encoding: str | None = None) -> None:
         self.path = Path(path)
@@ -37,6 +47,7 @@ class Source:
             raise InputError(f"{self.path} is not a regular file. Save its content to one first.")
         self.encoding = encoding
         self._codec = self._choose_codec()
+        self._remarks: list[str] = []
         self._note_counts: Counter[str] = Counter()
         self._note_lines: dict[str, list[int]] = {}
 
@@ -67,13 +78,18 @@ class Source:
         if self._note_counts[what] <= _PLACES_SHOWN:
             self._note_lines.setdefault(what, []).append(line)
 
+    def remark(self, what: str) -> None:
+        """A note on the file as a whole."""
+        self._remarks.append(what)
+
     @property
     def notes(self) -> tuple[str, ...]:
-        return tuple(
+        counts = (
             f"{what}: {count:,} (line {', '.join(map(str, dict.fromkeys(self._note_lines[what])))}"
             f"{', ...' if count > _PLACES_SHOWN else ''})"
             for what, count in self._note_counts.items()
         )
+        return (*self._remarks, *counts)
 
     def head(self) -> str:
         """The start of the file, good enough to tell its format by."""

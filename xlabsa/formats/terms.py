@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from xlabsa.corpus import Opinion, Span
 from xlabsa.formats.source import Source
+from xlabsa.text.casing import lowered
 
 _REPEATED = "Terms left without offsets, as the text repeats them"
 _ABSENT = "Terms left without offsets, as the text lacks them"
@@ -15,7 +16,7 @@ def located(opinion: Opinion, text: str, source: Source, line: int) -> Opinion:
     starts = _best_matches(term, text)
     if not (starts and is_whole_word(text, starts[0], starts[0] + len(term))):
         # `Ice` as a word beats `ice` inside `service`.
-        recased = _best_matches(_folded(term), _folded(text))
+        recased = _best_matches(lowered(term), lowered(text))
         if recased and (not starts or is_whole_word(text, recased[0], recased[0] + len(term))):
             starts = recased
     if len(starts) != 1:
@@ -44,8 +45,3 @@ def _best_matches(term: str, text: str) -> list[int]:
     if len(starts) < 2:
         return starts
     return [start for start in starts if is_whole_word(text, start, start + len(term))] or starts
-
-
-def _folded(text: str) -> str:
-    """Lower case of the same length: only `İ` would grow."""
-    return text.replace("İ", "i").replace("ı", "i").lower()

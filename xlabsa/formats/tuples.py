@@ -11,7 +11,7 @@ import msgspec
 from xlabsa.corpus import Opinion, Review, Sentence, Span
 from xlabsa.formats.source import MAX_TEXT_CHARACTERS, BadRecord, Source
 from xlabsa.formats.terms import located
-from xlabsa.formats.values import NULL, POLARITIES, full_polarity, shown
+from xlabsa.formats.values import POLARITIES, full_polarity, is_null, shown
 
 _SEPARATOR = re.compile(r"####\s*(?=\[)")
 _INNER_APOSTROPHE = re.compile(r"(?<![\[(,\\])(?<!, )'(?!,\s*['\"]|\s*[\])]\s*[,\])])")
@@ -70,7 +70,7 @@ def _opinion(row: Any, text: str) -> Opinion:
     polarity = full_polarity(label)
     if polarity not in POLARITIES and any(full_polarity(str(cell)) in POLARITIES for cell in row):
         raise BadRecord(f"expected the polarity after the aspect and category: {shown(row)}")
-    target = term if span or term.strip().upper() not in (NULL, "") else None
+    target = term if span or not is_null(term) else None
     extra = None if opinion_term is None else {"opinion_term": opinion_term}
     return Opinion(target, span, category, polarity, extra=extra)
 

@@ -6,6 +6,7 @@ from unicodedata import normalize
 
 from xlabsa.corpus import Span
 from xlabsa.formats.source import BadRecord
+from xlabsa.text.casing import lowered
 
 Keys = tuple[str, ...] | frozenset[str]
 
@@ -19,7 +20,7 @@ _ABBREVIATIONS = {"pos": "positive", "neg": "negative", "neu": "neutral"}
 @lru_cache(maxsize=256)
 def polarity_of(label: str) -> str:
     # A Turkish keyboard or locale gives POSİTİVE and posıtıve.
-    typed = normalize("NFKC", label).strip().rstrip(".").replace("İ", "i").replace("ı", "i").lower()
+    typed = lowered(normalize("NFKC", label).strip().rstrip("."))
     return typed if typed in POLARITIES else label.strip().lower()
 
 
@@ -52,6 +53,10 @@ def number_of(value: object, what: str) -> float:
     return int(number) if number.is_integer() else number
 
 
+def rating_of(value: object) -> float | None:
+    return None if value is None or value == "" else number_of(value, "the rating")
+
+
 def span_of(start: object, end: object) -> Span:
     if type(start) is str and type(end) is str and len(start + end) < 16:
         if start.isdecimal() and end.isdecimal():
@@ -59,6 +64,17 @@ def span_of(start: object, end: object) -> Span:
     elif type(start) is int and type(end) is int and 0 <= start <= end < _MAX_OFFSET:
         return Span(start, end)
     return Span(_offset_of(start, "the start offset"), _offset_of(end, "the end offset"))
+
+
+def target_at(span: Span, text: str) -> str:
+    """For an opinion that has offsets alone. 0-0 is an implicit one, which gets ""."""
+    if span != Span(0, 0) and not 0 <= span.start < span.end <= len(text):
+        raise BadRecord(f"the span {list(span)} is empty or lies outside the text")
+    return span.of(text)
+
+
+def is_null(target: str) -> bool:
+    return target.strip().upper() in (NULL, "")
 
 
 def _offset_of(value: object, what: str) -> int:

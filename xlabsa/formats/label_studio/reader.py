@@ -8,18 +8,19 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from xlabsa.corpus import Opinion, Review, Sentence
+from xlabsa.corpus import Opinion, Review, Sentence, Span
 from xlabsa.formats import unprojected
 from xlabsa.formats.json_records import Record, parse_records, unknown_keys, with_known_keys
 from xlabsa.formats.source import BadRecord, Source
 from xlabsa.formats.span_labels import READ_AS_CATEGORY, labels_in
 from xlabsa.formats.unprojected import Unprojected
-from xlabsa.formats.values import number_of, span_of
+from xlabsa.formats.values import rating_of, span_of, target_at
 
 CATEGORY_CONTROL = "category"
 _SEVERAL = "Tasks with several annotations, of which the ground truth or the last was read"
 _UNCHECKED = "Tasks with no annotation yet, whose predictions were read"
 _IGNORED = "Results that are neither labels nor choices, left out"
+_UNTIED = "Tasks whose categories JSON-MIN does not tie to spans, so not read (export JSON)"
 _MIN_BOOKKEEPING = ("annotation_id", "annotator", "created_at", "updated_at", "lead_time")
 
 
@@ -29,6 +30,7 @@ class _Value(Struct, gc=False):
     text: Any = None
     labels: list[str] | None = None
     choices: list[str] | None = None
+    taxonomy: list[list[str]] | None = None
 
 
 class _Result(Struct, gc=False):
@@ -78,7 +80,11 @@ def read(source: Source) -> Iterator[Review]:
 
 
 def _review(source: Source, record: Record, line: int) -> Review:
-    task = msgspec.convert(record if "data" in record else _from_min(record), _Task, strict=False)
+    if "data" not in record:
+        if record.get(CATEGORY_CONTROL) and "label" in record:
+            source.note(_UNTIED, line)
+        record = _from_min(record)
+    task = msgspec.convert(record, _Task, strict=False)
     is_usual = "text" in task.data and DATA_KEYS.issuperset(task.data)
     fields = task.data if is_usual else _with_text(task.data)
     data = msgspec.convert(fields, _Data, strict=False)
@@ -99,7 +105,7 @@ def _review(source: Source, record: Record, line: int) -> Review:
         bool(data.out_of_scope),
         None if is_usual else unknown_keys(fields, DATA_KEYS),
     )
-    rating = None if data.rating in (None, "") else number_of(data.rating, "the rating")
+    rating = rating_of(data.rating)
     return Review((sentence,), (), None if data.review_id is None else str(data.review_id), rating)
 
 
@@ -151,7 +157,7 @@ def _regions(results: list[_Result], source: Source, line: int) -> Iterator[list
     regions: dict[object, list[_Result]] = {}
     for number, result in enumerate(results):
         value = result.value
-        if value is None or (value.labels is None and value.choices is None):
+        if value is None or (value.labels, value.choices, value.taxonomy) == (None, None, None):
             source.note(_IGNORED, line)
         elif value.start is None and value.end is None:
             regions.setdefault(None, []).append(result)
@@ -164,30 +170,35 @@ def _regions(results: list[_Result], source: Source, line: int) -> Iterator[list
 def _opinions(region: list[_Result], text: str, source: Source, line: int) -> list[Opinion]:
     categories: list[str | None] = []
     polarities: list[str | None] = []
+    labels: list[tuple[str | None, str | None]] = []
     target = span = confidence = None
     for result in region:
         value = result.value or _Value()
         if span is None and value.start is not None:
             span = span_of(value.start, value.end)
-            target = _target(value.text, span.of(text))
+            target = _target(value.text, span, text)
         confidence = result.score if confidence is None else confidence
-        for label in value.labels or value.choices or ():
+        if value.choices and result.from_name == CATEGORY_CONTROL:
+            categories += value.choices
+            continue
+        for label in value.labels or value.choices or map("#".join, value.taxonomy or ()):
             category, polarity = labels_in(label)
-            if result.from_name == CATEGORY_CONTROL:
-                categories.append(label)
+            if category and polarity:
+                labels.append((category, polarity))
             elif polarity:
                 polarities.append(polarity)
             elif category:
                 categories.append(category)
                 source.note(READ_AS_CATEGORY, line)
-    labels = product(categories or [None], polarities or [None])
+    if categories or polarities or not labels:
+        labels += product(categories or [None], polarities or [None])
     return [Opinion(target, span, *pair, None, None, confidence) for pair in labels]
 
 
-def _target(stated: object, spanned: str) -> str:
+def _target(stated: object, span: Span, text: str) -> str:
     """The stated text wins, so that shifted offsets can be found and repaired."""
-    if isinstance(stated, str) and stated and stated != spanned.replace("\n", "\\n"):
+    if isinstance(stated, str) and stated and stated != span.of(text).replace("\n", "\\n"):
         return stated
-    if not spanned:
-        raise BadRecord("a span is empty or lies outside the text")
+    if not (spanned := target_at(span, text)):
+        raise BadRecord("a span is empty")
     return spanned

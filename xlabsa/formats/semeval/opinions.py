@@ -17,7 +17,7 @@ from xlabsa.formats.semeval.markup import (
     markup_of,
 )
 from xlabsa.formats.source import BadRecord
-from xlabsa.formats.values import NULL, UNPLACED, polarity_of, span_of
+from xlabsa.formats.values import NULL, UNPLACED, is_null, polarity_of, span_of, target_at
 
 OPINION_ATTRIBUTES = frozenset(
     ("target", "term", "category", "polarity", "from", "to", "source_target")
@@ -88,10 +88,10 @@ def _unusual_opinion(element: Element, text: str | None) -> Opinion:
         mark = attributes.pop("projection").lower()  # type: ignore[assignment]
     span = span_of(start, end) if start or end else None
     spanned = span.of(text) if span and text else ""
-    if target is None and spanned:
-        target = spanned
+    if target is None and span and text is not None:
+        target = target_at(span, text) or None
     layout = _inner_markup(element) if element.text or len(element) else USUAL
-    if target and (target == spanned or target.strip().upper() not in (NULL, "")):
+    if target and (target == spanned or not is_null(target)):
         mark = None
         if category is not None and (tag := known_tag(element)) == "aspectTerm":
             layout = replace(layout, tag=tag)

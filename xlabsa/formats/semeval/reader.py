@@ -54,7 +54,6 @@ def _read(source: Source, walk: "_Walk") -> Iterator[Review]:
 
 
 def _chunks(source: Source) -> Iterator[bytes]:
-
     if source.encoding:
         with source.open(newline="") as text:
             yield from (chunk.encode() for chunk in iter(partial(text.read, _CHUNK_BYTES), ""))
@@ -112,6 +111,8 @@ def _syntax_error(source: Source, error: etree.XMLSyntaxError) -> InputError:
         cause = f"past the limits on nesting, size and entity expansion: {cause.partition(',')[0]}"
     else:
         cause = f"malformed XML: {cause} (column {error.position[1]})"
+        if "EntityRef" in cause or re.search("Entity .* not defined", cause):
+            cause += ". Write a literal & as &amp;"
     return source.error(error.lineno, cause)
 
 

@@ -6,6 +6,8 @@ from contextlib import suppress
 
 from msgspec import Struct
 
+from xlabsa.text.casing import lowered
+
 # Our names, in the order written, each with the other names that are read, likeliest first.
 COLUMNS = {
     "review_number": (),
@@ -16,8 +18,8 @@ COLUMNS = {
     "text": ("sentence", "raw_text", "review_text", "review"),
     "out_of_scope": (),
     "target": ("aspect_term", "term", "aspect", "span"),
-    "from": ("start", "start_offset", "begin"),
-    "to": ("end", "end_offset"),
+    "from": ("start", "start_offset", "start_char", "begin"),
+    "to": ("end", "end_offset", "end_char"),
     "category": ("aspect_category",),
     "polarity": ("sentiment", "label"),
     "projection": (),
@@ -65,7 +67,7 @@ def known_columns(names: list[str]) -> dict[str, int]:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[\s_\"'-]", "", name.replace("İ", "i").lower())
+    return re.sub(r"[\s_\"'-]", "", lowered(name))
 
 
 def guarded(cell: str) -> str:

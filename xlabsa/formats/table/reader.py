@@ -12,7 +12,16 @@ from xlabsa.formats.table.columns import OPINION_PREFIX, REVIEW_PREFIX, unguarde
 from xlabsa.formats.table.rows import Row, header_of, review_key, rows_of, sentence_key
 from xlabsa.formats.terms import located
 from xlabsa.formats.tuples import parse_literal
-from xlabsa.formats.values import NULL, UNPLACED, full_polarity, is_true, number_of, shown, span_of
+from xlabsa.formats.values import (
+    NULL,
+    UNPLACED,
+    full_polarity,
+    is_true,
+    number_of,
+    shown,
+    span_of,
+    target_at,
+)
 
 _NO_TERM = (NULL, "", "NOASPECTTERM")
 
@@ -44,8 +53,13 @@ class _Reader:
                 yield from (self.review([group]) for group in groups)
 
     def by_sentence(self, rows: Iterable[Row]) -> Iterator[list[Row]]:
+        last = ""
         for (number, sentence_id, _), group in groupby(rows, sentence_key):
             same = list(group)
+            if number and number == last and same[0].text:
+                cause = f"the rows of sentence_number {number} differ in their text or id"
+                raise self.source.error(same[0].line, f"{cause}. Make an edit on each of them")
+            last = number
             # With no id to go by, equal rows with no opinion are sentences of their own.
             if len(same) > 1 and not (number or sentence_id or any(map(_has_opinion, same))):
                 yield from ([row] for row in same)
@@ -114,8 +128,10 @@ class _Reader:
         return opinions
 
     def opinion(self, row: Row) -> Opinion:
-        span = span_of(row.start, row.end) if row.start.strip() or row.end.strip() else None
-        spanned = span.of(row.text) if span else ""
+        span, spanned = None, ""
+        if row.start.strip() or row.end.strip():
+            span = span_of(row.start, row.end)
+            spanned = span.of(row.text) if row.target or not row.text else target_at(span, row.text)
         target: str | None = row.target or spanned
         mark = None
         if not (spanned and target == spanned):
@@ -127,7 +143,8 @@ class _Reader:
         if mark and mark not in UNPLACED:
             raise BadRecord(f"projection is {shown(row.projection)}. Expected lost or skipped")
         if row.polarity.startswith(("[", "{")):
-            raise BadRecord(f"expected one polarity a row, found {shown(row.polarity)}")
+            cause = f"expected one polarity a row, found {shown(row.polarity)}"
+            raise BadRecord(f"{cause}. From Label Studio, export JSON")
         opinion = Opinion(
             target,
             span,

@@ -13,6 +13,7 @@ from xlabsa.formats.values import number_of
 # Up to these sizes the rows are held in memory, so they may come in any order.
 _SORTED_UP_TO_BYTES = 32 << 20
 _SORTED_UP_TO_ROWS = 100_000
+_QUOTING = 'Put a text that holds a " in double quotes, and write its own twice'
 # What R and pandas write for an empty cell, in the columns where it can mean nothing else.
 _MISSING = frozenset(("NA", "N/A", "n/a", "NaN", "nan"))
 _NEVER_NA = (
@@ -77,6 +78,9 @@ def _rows(source: Source, header: Header) -> Iterator[Row]:
             if len(cells) > width and any(cell.strip() for cell in cells[width:]):
                 cause = f"{len(cells)} cells under {width} columns. Put a text that holds "
                 raise source.error(line, f"{cause}{header.delimiter!r} in double quotes")
+            last_line = header.line + reader.line_num
+            if last_line > line and header.delimiter == "\t" and _swallows_rows(cells, width):
+                raise BadRecord(f"a quote opens here and closes on line {last_line}. {_QUOTING}")
             joined = "\0" + "\0".join(cells)
             if joined.strip("\0 \t") and cells != header.names:
                 if "\0'" in joined:
@@ -86,17 +90,26 @@ def _rows(source: Source, header: Header) -> Iterator[Row]:
                 numbers = f"0{row.review_number}{row.sentence_number}"
                 is_clean = numbers.isascii() and numbers.isdecimal() and _MISSING.isdisjoint(cells)
                 yield row if is_clean else _cleaned(row)
-            line = header.line + reader.line_num + 1
+            line = last_line + 1
     except csv.Error as error:
-        cause = f"malformed table: {error}. Inside a quoted cell, write a quote twice"
-        raise source.error(line, cause) from None
+        cause = str(error).replace("\t", "\\t")
+        raise source.error(line, f"malformed table: {cause}. {_QUOTING}") from None
     except BadRecord as error:
         raise source.error(line, error) from None
+
+
+def _swallows_rows(cells: list[str], width: int) -> bool:
+    """Scripts write TSV with no quoting, where a quotation can run over several sentences."""
+    return width > 1 and any("\n" in cell and cell.count("\t") >= width - 1 for cell in cells)
 
 
 def _cleaned(row: Row) -> Row:
     cells = row._asdict()
     cells |= {name: "" for name in _NEVER_NA if cells[name] in _MISSING}
+    if row.target in _MISSING and row.target not in row.text:
+        cells["target"] = ""
+        if row.category in _MISSING:
+            cells["category"] = ""
     for name in ("review_number", "sentence_number"):
         cells[name] = str(number_of(cells[name], name)) if cells[name].strip() else ""
     return Row(**cells)
