@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from collections import Counter
@@ -140,3 +141,9 @@ def test_the_real_faults(data, tmp_path, name, expected):
         assert errors[0].repair == Span(0, 32)
     if "case" in expected:
         assert all(finding.repair == finding.span for finding in errors)
+
+
+def test_a_report_survives_an_output_encoding_that_lacks_its_letters(labelled, xlabsa_cli):
+    path = labelled(("Bu şiş iyi", ("şiş", 4, 7)))
+    done = xlabsa_cli("audit", path, status=1, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert r'"\u015fi\u015f" at 4:7' in done.stdout

@@ -30,6 +30,15 @@ def test_corrections_come_before_repairs(labelled, corrections_for, tmp_path, op
     ]
 
 
+def test_a_correction_replaces_the_confidence_of_the_old_span(
+    corrections_for, tmp_path, opinions_in
+):
+    path, out = tmp_path / "in.csv", tmp_path / "out.csv"
+    path.write_text("id,text,target,from,to,confidence\ns,The soup,The,0,3,0.2\n")
+    audit_file(path, out, corrections=corrections_for(path, (0, 0, "select", [4, 8], "soup")))
+    assert opinions_in(out)["s"][0].confidence == 1
+
+
 def test_what_was_reviewed_is_not_raised_again(projected, corrections_for, tmp_path):
     corrections = corrections_for(projected, (1, 0, "accept", [3, 6], "The"), (2, 0, "absent"))
     out = tmp_path / "out.xml"

@@ -122,6 +122,14 @@ def test_the_whole_loop_by_mouse(review, projected, tmp_path, xlabsa_cli, opinio
     expect(review(other).locator(".verdict")).to_have_count(0)
 
 
+def test_a_held_key_decides_one_span(review, projected, tmp_path):
+    page = review(projected)
+    for _ in range(3):
+        page.keyboard.down("x")
+    page.keyboard.up("x")
+    assert len(decisions(page, tmp_path)) == 1
+
+
 def test_the_whole_loop_by_keyboard(review, labelled, tmp_path, opinions_in):
     path = labelled(
         ("😍🍕 La pizza è ottima.", ("pizza", 8, 13)),

@@ -164,3 +164,9 @@ def test_right_spans_stay_and_repairs_hold_their_target(text, spans, data):
             assert after.is_anchored_in(text)
         else:
             assert after == before
+
+
+@pytest.mark.parametrize("target", ["wine ", " wine"])
+def test_a_stray_space_in_a_target_does_not_move_its_offsets(target):
+    mended, findings = repair_sentence(Sentence("The wine list", (Opinion(target, Span(4, 8)),)))
+    assert (mended.opinions, findings[0].cause) == ((Opinion("wine", Span(4, 8)),), "spelling")

@@ -27,6 +27,14 @@ def edited(tmp_path):
     return edited
 
 
+def test_the_encoding_is_that_of_whichever_file_is_not_utf8(tmp_path):
+    table = "text,target,polarity\nÇay ılık,Çay,negative\n"
+    (ours := tmp_path / "ours.csv").write_text(table, encoding="utf-8")
+    (legacy := tmp_path / "legacy.csv").write_text(table, encoding="cp1254")
+    assert score_files(ours, legacy, encoding="cp1254").f1 == 1
+    assert score_files(legacy, ours, encoding="cp1254").f1 == 1
+
+
 def test_a_real_system_scores_as_the_organisers_evaluator_says(data):
     folder = data / "semeval16-en"
     result = score_files(folder / "rest_pred.xml", folder / "EN_REST_SB1_TEST.xml.gold", "target")

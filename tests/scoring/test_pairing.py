@@ -26,6 +26,14 @@ def test_the_ids_of_unpaired_sentences_are_reported(build):
     assert (coverage.missing_ids, coverage.extra_ids) == (["2"], ["9"])
 
 
+def test_a_changed_id_is_named_as_the_cause_of_a_lower_score(build):
+    gold = build.numbered(range(3))
+    result = score([*gold[:2], replace(gold[2], id="02:00")], gold)
+    assert (counts(result), result.sentences.renamed) == ((2, 3, 3), 1)
+    assert "--ignore-ids" in result.notes[2]
+    assert score(build.numbered([9, 1]), build.numbered([1, 2])).sentences.renamed == 0
+
+
 def test_reviews_may_be_grouped_differently(build):
     sentences = build.numbered(range(4))
     assert score([Review(tuple(sentences))], iter(sentences[::-1])).f1 == 1

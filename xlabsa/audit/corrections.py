@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from xlabsa.corpus import Opinion, Sentence, Span
 from xlabsa.errors import InputError
@@ -31,6 +32,8 @@ class Correction(Struct, frozen=True, gc=False):
         if self.opinion_index >= len(sentence.opinions):
             raise self.refusal(f"that sentence has {len(sentence.opinions)} opinions")
         opinion = sentence.opinions[self.opinion_index]
+        if opinion.confidence is not None:
+            opinion = replace(opinion, confidence=1.0)
         if self.action == "absent":
             if opinion.is_implicit:
                 raise self.refusal("the opinion is implicit, and has no target to be absent")

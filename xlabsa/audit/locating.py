@@ -10,10 +10,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from xlabsa.audit.countings import CODE_POINTS, Ruler, Shift
-from xlabsa.audit.matching import CLOSE, Match, literal_matches, lowered
+from xlabsa.audit.matching import CLOSE, Match, literal_matches
 from xlabsa.audit.pattern import OffsetPattern, closeness
 from xlabsa.audit.spelling import near_matches
 from xlabsa.corpus import Sentence, Span
+from xlabsa.text.casing import lowered
 
 # A sentence's claims share this much searching, so that a long review costs linear time.
 _SEARCH_CHARACTERS = 40_000
@@ -72,7 +73,8 @@ class _Locator:
         ordered = sorted(claims, key=lambda claim: (claim.stated or Span(-1, -1), claim.target))
         reach = max(_LEAST_REACH, _SEARCH_CHARACTERS // len(ordered))
         places = [self._places(claim, reach, claim in right) for claim in ordered]
-        places = self._after_votes(ordered, places, voting=_MOST_PLACES)
+        if len(ordered) > 1:
+            places = self._after_votes(ordered, places, voting=_MOST_PLACES)
         if len(ordered) > 2 * _NEIGHBOURS:
             # Among many spans, some fit a counting by chance. They have now been outvoted, so in
             # a second round each votes for its best place alone.

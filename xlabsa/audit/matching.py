@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from unicodedata import category, normalize
 
 from xlabsa.corpus import Span
+from xlabsa.text.casing import lowered
 
 Likeness = Literal["exact", "case", "unicode-normalisation", "escaped-xml", "crlf", "spelling"]
 
@@ -40,11 +41,6 @@ def _is_word_part(character: str) -> bool:
     if 0xFE00 <= code <= 0xFE0F or any(low <= code <= high for low, high in _UNSPACED_SCRIPTS):
         return False
     return category(character)[0] in "LMN"
-
-
-def lowered(text: str) -> str:
-    """Lower case of the same length, with Turkish dotted and dotless I as one letter."""
-    return text.replace("İ", "i").lower().replace("ı", "i").replace("ς", "σ")
 
 
 def literal_matches(text: str, folded: str, target: str, window: Span) -> Iterator[Match]:

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from xlabsa.audit.countings import CODE_POINTS, Ruler, Shift
-from xlabsa.audit.matching import Match, is_inside_word, literal_matches, lowered
+from xlabsa.audit.matching import Match, is_inside_word, literal_matches
 from xlabsa.audit.spelling import near_matches, words_of
 from xlabsa.corpus import Sentence, Span
+from xlabsa.text.casing import lowered
 
 # Enough to learn from. The limits keep a survey's time and memory flat on a file of any size.
 _MOST_SPANS = 10_000

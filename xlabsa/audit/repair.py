@@ -7,7 +7,7 @@ from xlabsa.audit.findings import Finding
 from xlabsa.audit.locating import Claim, Place, locate
 from xlabsa.audit.matching import NEVER
 from xlabsa.audit.pattern import OffsetPattern, survey
-from xlabsa.corpus import Sentence, Span
+from xlabsa.corpus import Opinion, Sentence, Span
 
 __all__ = ["Finding", "OffsetPattern", "repair_sentence", "survey"]
 
@@ -46,6 +46,12 @@ def repair_sentence(
 
 
 def _finding(claim: Claim, places: list[Place], text: str, pattern: OffsetPattern) -> Finding:
+    if claim.stated and Opinion(claim.target.strip(), claim.stated).is_anchored_in(text):
+        # The offsets are right, and the target has a stray space that no span should take in.
+        word = claim.target.strip()
+        return Finding(
+            "spelling", "error", None, claim.stated, claim.stated, claim.target, word, word
+        )
     believed = [place for place in places if pattern.believes(place.match, place.chance)]
     best = believed[0] if believed and _leads(believed[0], places) else None
     stated = claim.stated

@@ -9,8 +9,9 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 from unicodedata import normalize
 
-from xlabsa.audit.matching import ANYWHERE, ATTESTED, CLOSE, NEARBY, NEVER, Match, lowered
+from xlabsa.audit.matching import ANYWHERE, ATTESTED, CLOSE, NEARBY, NEVER, Match
 from xlabsa.corpus import Span
+from xlabsa.text.casing import lowered
 
 _WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")
 _MARKS = re.compile(r"[\u0300-\u036f]")

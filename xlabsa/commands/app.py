@@ -10,7 +10,7 @@ from xlabsa.commands.convert import convert
 from xlabsa.commands.predict import predict
 from xlabsa.commands.project import project
 from xlabsa.commands.score import score
-from xlabsa.commands.terminal import tell
+from xlabsa.commands.terminal import tell, tolerate_any_text
 from xlabsa.commands.train import train
 from xlabsa.commands.translate import translate
 from xlabsa.errors import XlabsaError
@@ -56,6 +56,7 @@ for _command in app.registered_commands:
 
 
 def main() -> None:
+    tolerate_any_text()
     try:
         app(prog_name="xlabsa")
     except XlabsaError as error:

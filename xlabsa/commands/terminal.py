@@ -1,6 +1,8 @@
 """Where commands print: results to standard output, everything else to standard error."""
 
+import sys
 from functools import cache
+from io import TextIOWrapper
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -20,5 +22,11 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
+def tolerate_any_text() -> None:
+    """Redirected output has a legacy encoding on Windows, which lacks letters such as `ş`."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
 def tell(message: str, style: str | None = None) -> None:
-    console(stderr=True).print(message, style=style)
+    console(stderr=True).print("\n".join(map(printable, message.split("\n"))), style=style)

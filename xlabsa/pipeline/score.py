@@ -4,6 +4,7 @@ from typing import Unpack
 
 from xlabsa.files import PathLike
 from xlabsa.formats import open_corpus
+from xlabsa.formats.source import encoding_if_needed
 from xlabsa.scoring.result import Score
 from xlabsa.scoring.scorer import evaluate
 from xlabsa.scoring.settings import Metric, Names, Options, Settings
@@ -21,10 +22,12 @@ def score_files(
 ) -> Score:
     """What `xlabsa score` does. The two files may be in different formats.
 
-    `format` applies to both, unless `gold_format` is given.
+    `format` applies to both, unless `gold_format` is given. `encoding` applies to whichever is not
+    UTF-8.
     """
     settings = Settings(metric, **options)
-    ours = open_corpus(predicted, format=format, encoding=encoding)
+    ours = open_corpus(predicted, format=format, encoding=encoding_if_needed(predicted, encoding))
+    encoding = encoding_if_needed(gold, encoding)
     theirs = open_corpus(gold, format=gold_format or format, encoding=encoding)
     result = evaluate(ours, theirs, settings, Names(str(ours.path), str(theirs.path)))
     result.notes.extend(f"{file.path}: {note}" for file in (ours, theirs) for note in file.notes)

@@ -82,6 +82,12 @@ def coverage_notes(coverage: Coverage, names: Names, settings: Settings) -> Iter
     if coverage.extra:
         fate = "left out" if settings.metric == "rating" else "counted as spurious"
         yield f"Not in {names.gold}, and {fate}: {_some(coverage.extra, unit, coverage.extra_ids)}."
+    if coverage.renamed:
+        yield (
+            f"{names.predicted} has the text of {counted(coverage.renamed, f'missing {unit}')} "
+            "under another id, which lowers the score. A spreadsheet turns an id such as 12:1 "
+            "into a time. To pair by order, add --ignore-ids."
+        )
     if coverage.out_of_scope:
         yield f"Left out: {counted(coverage.out_of_scope, unit)} that the gold marks OutOfScope."
 

@@ -2,6 +2,7 @@
 
 from xlabsa.scoring.settings import RULES, Settings
 from xlabsa.scoring.units import Unit
+from xlabsa.text.casing import lowered
 
 # start, end, target, category, polarity. What is absent or not compared is 0 or "", so that any
 # two items sort.
@@ -15,11 +16,7 @@ class Labels(dict[str | None, str]):
         self._compared = compared
 
     def __missing__(self, label: str | None) -> str:
-        folded = ""
-        if label and self._compared:
-            # Turkish pairs İ with i and I with ı, which casefold() does not know.
-            folded = label.strip().replace("İ", "i").casefold().replace("ı", "i")
-        self[label] = folded
+        self[label] = folded = lowered(label.strip()) if label and self._compared else ""
         return folded
 
     @property

@@ -164,11 +164,13 @@ class Pairs(Generic[U]):
 
     def _leftovers(self) -> Iterator[tuple[U | None, U | None]]:
         coverage = self.coverage
+        extra_texts = {text for _, text in self._predicted}
         for unit in self._gold.units():
             if unit.out_of_scope:
                 coverage.out_of_scope += 1
                 continue
             coverage.missing += 1
+            coverage.renamed += unit.text in extra_texts
             _remember(unit, coverage.missing_ids)
             yield None, unit
         for unit in self._predicted.units():

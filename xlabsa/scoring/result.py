@@ -48,12 +48,16 @@ class Interval(Struct, frozen=True):
 
 
 class Coverage(Struct):
-    """How the sentences (or reviews) paired up. The id lists hold the first few only."""
+    """How the sentences (or reviews) paired up. The id lists hold the first few only.
+
+    `renamed` counts the missing ones whose text is among the extra ones.
+    """
 
     paired: int = 0
     missing: int = 0
     extra: int = 0
     out_of_scope: int = 0
+    renamed: int = 0
     missing_ids: list[str] = []
     extra_ids: list[str] = []
 

@@ -119,11 +119,12 @@ function wording(aspect, span) {
   );
 }
 
-function confidenceMeter(confidence) {
+function confidenceMeter({ confidence, span, stated }) {
   const bar = element("span", { className: confidence < content.reviewBelow ? "low" : "" });
   bar.style.width = `${100 * confidence}%`;
   const meter = element("span", { className: "meter" }, bar);
-  return element("span", { className: "confidence", title: "Confidence" }, meter, confidence.toFixed(2));
+  const title = `Confidence that ${span || stated ? "the span is right" : "the translation lacks this aspect"}`;
+  return element("span", { className: "confidence", title }, meter, confidence.toFixed(2));
 }
 
 function actions(aspect, cursor) {
@@ -157,7 +158,7 @@ function aspectRow(aspect, cursor) {
       badges(aspect.causes),
       aspect.wasReviewed && element("span", { className: "badge" }, "reviewed earlier"),
     ),
-    aspect.confidence !== undefined && confidenceMeter(aspect.confidence),
+    aspect.confidence !== undefined && confidenceMeter(aspect),
     !aspect.isImplicit && element("div", { className: "actions" }, actions(aspect, cursor)),
     aspect.stated && beforeAndAfter(aspect, span),
     aspect.candidates.length > 0 && !decisionOf(aspect) && candidateButtons(aspect),

@@ -35,6 +35,8 @@ function onKey(event) {
   }
   if (key === "Enter" && event.target.matches("button")) return;
   const [command, argument] = (event.shiftKey && KEYS[`Shift+${key}`]) || KEYS[key] || [];
+  // A key held a moment too long must not decide spans that nobody has seen.
+  if (event.repeat && ["accept", "absent", "candidate"].includes(command)) return;
   if (key === "/") byId("search").select();
   else if (key === "s") save();
   else if (command && cursor.aspect) {
