@@ -149,3 +149,14 @@ def test_memory_stays_flat(saved, tmp_path, name, start, item, end):
     command = [sys.executable, "-c", program, tmp_path / "out.xml", *paths]
     small, large = map(int, subprocess.check_output(command).split())
     assert large - small < 5_000
+
+
+@pytest.mark.parametrize(
+    ("content", "kept_as"), [("a O\nsoup B-POS\n", "conll"), ("soup####[['soup', 'POS']]", "jsonl")]
+)
+def test_a_labelled_txt_loses_its_labels_only_when_asked(saved, tmp_path, content, kept_as):
+    source, out = saved("in.txt", content), tmp_path / "out.txt"
+    with pytest.raises(InputError, match=f"--format {kept_as}"):
+        convert_file(source, out)
+    assert convert_file(source, out, format=kept_as).written.losses == {}
+    assert convert_file(source, out, format="text").written.losses == {"opinions": 1}

@@ -34,6 +34,15 @@ def test_a_changed_id_is_named_as_the_cause_of_a_lower_score(build):
     assert score(build.numbered([9, 1]), build.numbered([1, 2])).sentences.renamed == 0
 
 
+def test_files_labelled_at_different_levels_are_refused(build):
+    on_sentences = [Review((build.sentence(build.opinion()),))]
+    on_reviews = [Review((build.sentence(),), (build.opinion(),))]
+    with pytest.raises(InputError, match=r"on sentences, and .* on reviews"):
+        score(on_reviews, on_sentences)
+    with pytest.raises(InputError, match=r"on reviews, and .* on sentences"):
+        score(on_sentences, on_reviews)
+
+
 def test_reviews_may_be_grouped_differently(build):
     sentences = build.numbered(range(4))
     assert score([Review(tuple(sentences))], iter(sentences[::-1])).f1 == 1

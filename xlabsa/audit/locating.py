@@ -79,11 +79,11 @@ class _Locator:
             # Among many spans, some fit a counting by chance. They have now been outvoted, so in
             # a second round each votes for its best place alone.
             places = self._after_votes(ordered, places, voting=1)
-        held = {claim.stated for claim in right}
-        return {
-            claim: found if claim in right else _best_first(_yielding(p, held) for p in found)
-            for claim, found in zip(ordered, places, strict=True)
-        }
+        located = dict(zip(ordered, places, strict=True))
+        if held := {claim.stated for claim in right}:
+            for claim in located.keys() - right:
+                located[claim] = _best_first(_yielding(place, held) for place in located[claim])
+        return located
 
     def _after_votes(
         self, claims: list[Claim], places: list[list[Place]], voting: int
@@ -142,8 +142,9 @@ class _Locator:
             return Place(match, [], None, CLOSE / 2)
         piece = claim.target if match.likeness == "spelling" else match.span.of(self._text)
         shifts = self._ruler.shifts(claim.stated, match.span.start, piece)
-        shift = max(shifts, key=self._pattern.chance_of)
-        return Place(match, shifts, shift, self._pattern.chance_of(shift))
+        chances = list(map(self._pattern.chance_of, shifts))
+        chance = max(chances)
+        return Place(match, shifts, shifts[chances.index(chance)], chance)
 
     def _reweighed(self, place: Place, others: list[Votes]) -> Place:
         if not others or not place.shifts:

@@ -50,6 +50,12 @@ def output_format(
     own = like.format if like and like.format in WRITERS else None
     if own is Format.SEMEVAL_2014 and asked is Format.SEMEVAL_2016 and format in (None, "xml"):
         return own
+    is_alike = like and not format and like.path.suffix.lower() == path.suffix.lower()
+    if like and is_alike and asked is Format.TEXT and like.format is not asked:
+        raise InputError(
+            f"{like.path} holds {like.format}, but {path} would be plain text with no labels. "
+            f"Add --format {own or Format.JSONL} to keep them, or --format text."
+        )
     if asked and (format or path.suffix.lower() != ".json"):
         return asked
     # `.json` and unknown extensions say too little to overrule the input's own format.

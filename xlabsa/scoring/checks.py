@@ -24,11 +24,23 @@ def check_gold(gold: Side, scored: int, settings: Settings, other_level: int) ->
     elif gold.lost:
         cause = "has only lost opinions"
     elif other_level:
-        other = "review" if settings.level == "sentence" else "sentence"
+        other = _other_level(settings)
         cause = f"has opinions on {other}s only: use --level {other}"
     else:
         cause = "has no opinions in scope. The prediction comes first, then the gold"
     raise InputError(f"There is nothing to score under {settings.metric}: {gold.name} {cause}.")
+
+
+def check_level(predicted: Side, settings: Settings, other_level: int) -> None:
+    if other_level and not (predicted.categories or predicted.lost or predicted.skipped):
+        raise InputError(
+            f"The gold's opinions are on {settings.level}s, and those of {predicted.name} are on "
+            f"{_other_level(settings)}s. Are they files of the same subtask?"
+        )
+
+
+def _other_level(settings: Settings) -> str:
+    return "review" if settings.level == "sentence" else "sentence"
 
 
 def check_fields(predicted: Side, gold: Side, settings: Settings) -> None:
@@ -93,12 +105,11 @@ def coverage_notes(coverage: Coverage, names: Names, settings: Settings) -> Iter
 
 
 def side_notes(side: Side, settings: Settings, other_level: int) -> Iterator[str]:
-    other = "review" if settings.level == "sentence" else "sentence"
     for count, why in (
         (side.lost, "lost in projection"),
         (side.skipped, "translated without --project-spans"),
         (side.unlabelled, f"with no {RULES[settings.metric].needs}"),
-        (other_level, f"at {other} level (see --level)"),
+        (other_level, f"at {_other_level(settings)} level (see --level)"),
     ):
         if count:
             yield f"Left out of {side.name}: {counted(count, 'opinion')} {why}."

@@ -75,6 +75,7 @@ class _Run:
         coverage = self._count_by_position() if by_position else self._count_by_sentence()
         scored = self._tally.totals[3]
         checks.check_gold(self._gold, scored, settings, self._units[1].other_level_opinions)
+        checks.check_level(self._predicted, settings, self._units[0].other_level_opinions)
         checks.check_fields(self._predicted, self._gold, settings)
         return self._result(coverage)
 
