@@ -8,6 +8,7 @@ import transformers
 
 from tests.translation import tiny_models
 from tests.translation.tiny_models import PAIRS, generate
+from xlabsa.engines.conversion import _load_model
 from xlabsa.engines.recipes import Languages, load_recipe
 from xlabsa.errors import InputError, ModelError
 
@@ -47,13 +48,41 @@ def test_a_wrong_output_matrix_translates_as_the_clean_one(load, tc_big, tmp_pat
     assert texts(load(faulty)) == generate(tc_big, PAIRS) == list(PAIRS.values())
 
 
-def test_a_default_model_that_talks_nonsense_is_not_kept(tc_big, tmp_path, monkeypatch):
+def test_the_embeddings_may_be_saved_under_any_one_of_their_names(tc_big, tmp_path):
+    model_class, config = (
+        transformers.MarianMTModel,
+        transformers.AutoConfig.from_pretrained(tc_big),
+    )
+    right = model_class.from_pretrained(tc_big).lm_head.weight.float()
+    names = [
+        f"model.{n}.weight" for n in ("shared", "encoder.embed_tokens", "decoder.embed_tokens")
+    ]
+    for kept in names:
+
+        def change(weights, kept=kept):
+            weights["lm_head.weight"].normal_()
+            for name in set(names) - {kept}:
+                del weights[name]
+
+        folder = tiny_models.with_weights(tc_big, tmp_path / kept, change)
+        weights = _load_model(model_class, folder, config).state_dict()
+        assert all(weights[name].equal(right) for name in [*names, "lm_head.weight"]), kept
+
+
+def test_a_fine_tuned_marian_keeps_its_start_vector_and_every_piece(load, tc_big, tmp_path):
+    sources = list(PAIRS)[:5]
+    folder = tiny_models.fine_tuned(tc_big, tmp_path / "tuned", sources)
+    assert texts(load(folder), sources) == generate(folder, sources) == sources
+
+
+@pytest.mark.parametrize("name", [DEFAULT_NAME, "opus-mt-tr-en"])
+def test_an_opus_mt_model_that_talks_nonsense_is_not_kept(tc_big, tmp_path, monkeypatch, name):
     from xlabsa.engines.translator import Translator
 
     monkeypatch.setenv("XLABSA_CACHE", str(tmp_path / "cache"))
     broken = tiny_models.with_weights(
         tc_big,
-        tmp_path / DEFAULT_NAME,
+        tmp_path / name,
         lambda weights: weights["model.decoder.layers.0.fc2.weight"].normal_(std=10),
     )
     with pytest.raises(ModelError, match=r"translates 'Su çok soğuk.' as .* not kept"):
@@ -110,7 +139,7 @@ def test_no_second_end_token_where_the_engine_adds_one(load, converted):
 
 def test_a_multi_target_model_gets_one_leading_tag(converted):
     edit(converted / "tokenizer_config.json", lambda config: config | {"target_lang": "roa"})
-    edit(converted / "source_vocabulary.json", lambda pieces: [*pieces, ">>ita<<", ">>fra<<"])
+    edit(converted / "shared_vocabulary.json", lambda pieces: [*pieces, ">>ita<<", ">>fra<<"])
     recipe = load_recipe(converted, "", Languages("tr", "it"))
     assert recipe.source_tokens(["▁Su"]) == [">>ita<<", "▁Su", "</s>"]
     with pytest.raises(InputError, match="no tag for de"):

@@ -62,6 +62,18 @@ def marian(folder, *, big):
     return folder
 
 
+def fine_tuned(source, folder, texts):
+    """Taught to copy, in source pieces, and from a start vector that is no longer zero."""
+    shutil.copytree(source, folder)
+    tokenizer = transformers.MarianTokenizer.from_pretrained(source)
+    tokenizer.spm_target = tokenizer.spm_source
+    model = transformers.MarianMTModel.from_pretrained(source, dtype=torch.float32)
+    torch.manual_seed(0)
+    model.model.shared.weight.data[-1].normal_()
+    _memorise(model, tokenizer, {text: text for text in texts}).save_pretrained(folder)
+    return folder
+
+
 def with_weights(source, folder, change):
     """A copy of a tc-big repository, with `change` applied to its dictionary of weights."""
     shutil.copytree(source, folder)

@@ -42,10 +42,13 @@ def obtain_model(model: str, languages: Languages) -> store.StoredModel:
         return store.StoredModel(folder, str(folder), store.content_revision(folder, _FILES))
 
     def check(draft: Path) -> None:
-        if _short_name(model) == _short_name(default_model(languages)):
+        name = _short_name(model)
+        is_default = name == _short_name(default_model(languages))
+        # Several OPUS-MT repositories were uploaded broken, and only an output shows which.
+        if is_default or (name.startswith("opus-") and _has_sentence(languages)):
             _check_known_sentence(draft, model, languages)
 
-    return store.obtain(model, store.Conversion("int8-2", convert_translator, _FILES, check=check))
+    return store.obtain(model, store.Conversion("int8-3", convert_translator, _FILES, check=check))
 
 
 def _short_name(model: str) -> str:
@@ -64,10 +67,14 @@ def _check_name(model: str, languages: Languages) -> None:
         log.warning("%s is no translation model. Use its output for trials only.", model)
 
 
+def _has_sentence(languages: Languages) -> bool:
+    return {languages.source, languages.target} <= _KNOWN_SENTENCE.keys()
+
+
 def _check_known_sentence(folder: Path, model: str, languages: Languages) -> None:
     recipe = load_recipe(folder, model, languages)
     sentence, words = _IN_ANY_LANGUAGE
-    if {languages.source, languages.target} <= _KNOWN_SENTENCE.keys():
+    if _has_sentence(languages):
         sentence, words = _KNOWN_SENTENCE[languages.source][0], _KNOWN_SENTENCE[languages.target][1]
     with Search(folder, recipe, beam_size=4, device="cpu") as search:
         (result,) = search.run([recipe.pieces(sentence)])

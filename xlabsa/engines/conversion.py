@@ -51,12 +51,6 @@ def _converter(source: Path) -> Any:
             tokenizer.get_vocab = lambda: vocabulary
             return tokenizer
 
-        def _load(self) -> Any:
-            spec = super()._load()
-            if (source / "target.spm").is_file():
-                _drop_source_only_outputs(spec, source)
-            return spec
-
     return Converter(str(source))
 
 
@@ -69,30 +63,30 @@ def _load_model(model_class: Any, folder: str, config: Any) -> Any:
     # transformers fills a missing weight with random numbers, and only warns.
     if missing := sorted(key for key in report["missing_keys"] if key != "final_logits_bias"):
         raise ModelError(f"its checkpoint lacks {len(missing)} weights, such as {missing[0]}")
-    if config.model_type == "marian" and config.tie_word_embeddings:
-        # Some tc-big checkpoints carry a wrong output matrix, which transformers 5 would keep.
-        model.lm_head.weight = model.model.shared.weight
+    if config.model_type == "marian":
+        if config.tie_word_embeddings:
+            _tie_to_embeddings(model)
+        _keep_start_vector(model.model.decoder, config.decoder_start_token_id)
     return model
 
 
-def _drop_source_only_outputs(spec: Any, source: Path) -> None:
-    """OPUS-MT scores both languages' pieces at every step, but was trained to write only one's.
+def _tie_to_embeddings(model: Any) -> None:
+    """Some tc-big checkpoints carry a wrong output matrix, which transformers 5 would keep.
 
-    Those scores are the largest product in the decoder, and nearly half of them go.
+    It also fills in with that matrix whichever copies of the embeddings the checkpoint left out.
     """
-    from sentencepiece import SentencePieceProcessor
+    inner = model.model
+    tables = [inner.shared, inner.encoder.embed_tokens, inner.decoder.embed_tokens, model.lm_head]
+    output = model.lm_head.weight
+    right = next((table.weight for table in tables if table.weight is not output), output)
+    for table in tables:
+        table.weight = right
 
-    def pieces(name: str) -> set[str]:
-        model = SentencePieceProcessor(model_proto=(source / name).read_bytes())
-        return set(model.id_to_piece(list(range(len(model)))))
 
-    # Single characters stay: target.spm passes on those that it does not know.
-    unused = {piece for piece in pieces("source.spm") - pieces("target.spm") if len(piece) > 1}
-    vocabulary = spec._vocabularies["target"][0]
-    rows = [row for row, piece in enumerate(vocabulary) if piece not in unused]
-    spec._vocabularies["target"][0] = [vocabulary[row] for row in rows]
-    embeddings, projection = spec.decoder.embeddings, spec.decoder.projection
-    embeddings.weight = embeddings.weight[rows]
-    projection.weight = projection.weight[rows]
-    if projection.has_bias():
-        projection.bias = projection.bias[rows]
+def _keep_start_vector(decoder: Any, start_id: int) -> None:
+    """CTranslate2 starts Marian's decoder from zeros, but fine-tuning moves that embedding.
+
+    Added to the first position's vector, it reaches the decoder as it does in transformers.
+    """
+    start = decoder.embed_tokens.weight.data[start_id] * decoder.embed_scale
+    decoder.embed_positions.weight.data[0] += start
