@@ -29,6 +29,15 @@ def test_t5_translates_into_french(t5):
     assert (t5.models[0].name, len(t5.models[0].revision)) == (T5, 40)
 
 
+def test_short_hypotheses_do_not_crowd_out_a_better_long_one(t5):
+    pieces = t5._split("The pasta was amazing, delicious, fantastic, all of it.", ())[0].pieces
+    search = t5._search
+    (patient,) = search._engine.translate_batch(
+        [search._recipe.source_tokens(pieces)], beam_size=4, patience=2, length_penalty=1
+    )
+    assert search.run([pieces])[0].hypotheses[0].text == search._recipe.text(patient.hypotheses[0])
+
+
 def test_scores_do_not_depend_on_neighbours_threads_or_history(t5, monkeypatch):
     dishes = ["soup", "grilled sea bass with lemon and herbs", "bread that came with our starters"]
     verdicts = ["was cold.", "was far too salty for me, and it cost more than the menu had said."]

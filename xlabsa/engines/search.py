@@ -131,11 +131,14 @@ class Search:
 
     def _decode(self, batch: list[Tokens], cap: int, **options: int) -> list[Any]:
         recipe = self._recipe
+        # Short hypotheses end first, and would crowd out one that keeps a word which they drop.
+        hypotheses = self._beam_size + self._beam_size // 2
         outputs: list[Any] = self._engine.translate_batch(
             [recipe.source_tokens(sentence) for sentence in batch],
             target_prefix=[list(recipe.prefix)] * len(batch) if recipe.prefix else None,
             beam_size=self._beam_size,
-            num_hypotheses=self._beam_size,
+            num_hypotheses=hypotheses,
+            patience=hypotheses / self._beam_size,
             # With a penalty, the search ends once enough hypotheses have, even if the best has
             # not. Without one it waits for the best, and `_result` divides by the length.
             length_penalty=0,
