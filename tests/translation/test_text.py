@@ -94,6 +94,18 @@ def test_shouting_is_recased(language, text, recased):
     assert recase(text, language) == recased
 
 
+@pytest.mark.parametrize(
+    ("text", "recased"),
+    [
+        ("PIZZA ILIK, GARSON İYİ", "Pizza ılık, garson iyi"),
+        ("HARIKA BIR BALIK", "Harika bir balık"),
+    ],
+)
+def test_a_models_pieces_tell_which_capital_i_is_dotted(text, recased):
+    known = {"pizza": 1, "ilik": 1, "ılık": 2, "harika": 1, "bir": 1, "bır": 2, "balık": 1}
+    assert recase(text, "tr", lambda word: known.get(word, 3)) == recased
+
+
 @given(TEXTS, st.sampled_from(["tr", "it"]))
 def test_case_changes_keep_offsets(text, language):
     assert len(lower(text, language)) == len(recase(text, language)) == len(text)

@@ -61,7 +61,7 @@ class Segmenter:
 
     def _prepare_anew(self, text: str) -> Segment:
         whole = Span(0, len(text))
-        plain = recase(plain_punctuation(_EMOJI.sub(" ", text)), self._language)
+        plain = recase(plain_punctuation(_EMOJI.sub(" ", text)), self._language, self._count_pieces)
         if not has_letters(plain):
             return Segment(whole, before=text)
         before, after, flags = _emoji_around(text)
@@ -75,6 +75,9 @@ class Segmenter:
         if unknown or not self._recipe.vocabulary.issuperset(pieces):
             flags.append("unknown_characters")
         return Segment(whole, pieces, " ".join(before), " ".join(after), tuple(flags))
+
+    def _count_pieces(self, text: str) -> int:
+        return len(self._recipe.pieces(text))
 
     def _stand_in(self, character: str) -> str:
         """The letter without its accent, if the model can read that, or else a space."""

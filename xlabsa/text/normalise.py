@@ -1,6 +1,7 @@
 """Copies of a text that models read better. `lower` and `recase` keep every offset."""
 
 import unicodedata
+from collections.abc import Callable
 
 import regex
 
@@ -34,18 +35,25 @@ def lower(text: str, language: str) -> str:
     return text.replace("İ", "i").lower()
 
 
-def recase(text: str, language: str) -> str:
-    """Lowers what is shouted in capitals, but for the text's first letter. Acronyms stay."""
+def recase(text: str, language: str, count_pieces: Callable[[str], int] = len) -> str:
+    """Lowers what is shouted in capitals, but for the text's first letter. Acronyms stay.
+
+    A model's `count_pieces` tells which Turkish I is a dotted one: it knows "pizza", not "pızza".
+    """
     first = _LETTER.search(text)
     if first is None or text[first.end() :].islower():
         return text
     all_capitals = text.isupper()
     dots_its_capitals = "İ" in text
+    # Whoever has Turkish letters to hand seldom types I for İ, so it takes more evidence.
+    least_saving = 1 if text.isascii() else 2
 
     def lower_word(word: regex.Match[str]) -> str:
+        dotted, plain = lower(word[0], ""), lower(word[0], language)
         # Where no capital has a dot, I may stand for İ, and vowel harmony tells which.
-        is_dotted = not dots_its_capitals and _FRONT_VOWEL_WORD.search(word[0])
-        return lower(word[0], "" if is_dotted else language)
+        if dotted == plain or (not dots_its_capitals and _FRONT_VOWEL_WORD.search(word[0])):
+            return dotted
+        return dotted if count_pieces(plain) - count_pieces(dotted) >= least_saving else plain
 
     def lower_run(run: regex.Match[str]) -> str:
         lengths = [len(word) for word in _WORD.findall(run[0])]
