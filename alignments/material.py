@@ -13,11 +13,12 @@ from alignments.network import Batch, fit_network
 from alignments.probe import fit_probe
 from xlabsa.engines.word_encoder import WordEncoder, obtain_encoder
 from xlabsa.projection.candidates import Candidates, search
+from xlabsa.projection.passages import Passage
 from xlabsa.projection.ranker import ABSENT, ELSEWHERE, Ranker, logits, network_inputs, softmax
 from xlabsa.projection.scenes import Query, Scene, batches
-from xlabsa.projection.stage import Passage, Stage, StageSpec
+from xlabsa.projection.stage import Stage, StageSpec
 from xlabsa.projection.tokens import Tokens, tokenise
-from xlabsa.projection.views import Array, View, view
+from xlabsa.projection.views import Array, Encoded, View, view
 
 NETWORKS = 3
 
@@ -56,14 +57,15 @@ class Material:
         tokens = {side: tokenise(*side) for both in sides for side in both}
         texts = [(each.words, each.language) for each in tokens.values()]
         vectors = dict(zip(tokens, self._encoder.encode(texts), strict=True))
+        encoded = {side: Encoded(tokens[side].words, each) for side, each in vectors.items()}
         self._probe = fit_probe(
             (*text, each) for text, each in zip(texts, vectors.values(), strict=True)
         )
-        views = [view(vectors[source], vectors[target], self._probe) for source, target in sides]
+        views = [view(encoded[source], encoded[target], self._probe) for source, target in sides]
         self._matched = np.array([each.signs_of_match() for each in views])
         self._slipped = np.array(
             [
-                view(vectors[sides[at][0]], vectors[sides[other][1]], self._probe).signs_of_match()
+                view(encoded[sides[at][0]], encoded[sides[other][1]], self._probe).signs_of_match()
                 for at, other in enumerate(_neighbours(lessons))
             ]
         )

@@ -40,8 +40,7 @@ def judged(results: Results) -> list[Judged]:
     """A lost opinion is right where the translation has fewer spans of its label."""
     outcomes = []
     for example, projection in results:
-        dropped = Counter(label for label, _ in example.source_spans)
-        dropped.subtract(label for label, _ in example.target_spans)
+        dropped = _dropped(example)
         for (label, _), each in zip(example.source_spans, projection.placements, strict=True):
             dropped[label] -= each.span is None
             right = (label, each.span) in example.target_spans if each.span else dropped[label] >= 0
@@ -49,10 +48,16 @@ def judged(results: Results) -> list[Judged]:
     return outcomes
 
 
+def _dropped(example: Example) -> Counter[str | None]:
+    sides = example.source_spans, example.target_spans
+    ours, theirs = (Counter(label for label, _ in spans) for spans in sides)
+    return ours - theirs
+
+
 def confidence_figures(results: Results) -> dict[str, str]:
     outcomes = sorted(judged(results), key=lambda each: each.confidence)
     wrong = np.array([not each.right for each in outcomes])
-    dropped = sum(max(len(each.source_spans) - len(each.target_spans), 0) for each, _ in results)
+    dropped = sum(_dropped(example).total() for example, _ in results)
     lost = [each.right for each in outcomes if each.lost]
     return {
         "Errors": str(wrong.sum()),

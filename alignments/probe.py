@@ -15,7 +15,8 @@ _RIDGE = 1.0
 
 def fit_probe(texts: Iterable[tuple[Sequence[str], str, Array]]) -> Array:
     """From (words, language, vectors). It sees no span label. The last row is the bias."""
-    vectors, classes = defaultdict(list), defaultdict(list)
+    vectors: dict[str, list[Array]] = defaultdict(list)
+    classes: dict[str, list[int]] = defaultdict(list)
     for words, language, text_vectors in texts:
         if class_of := CLASS_OF.get(language):
             vectors[language].append(text_vectors)

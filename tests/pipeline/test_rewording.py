@@ -4,8 +4,8 @@ from xlabsa import Span
 from xlabsa.engines.translator import Translation
 from xlabsa.pipeline.rewording import rewordings
 from xlabsa.pipeline.stages import load_aligner
-from xlabsa.pipeline.summary import Languages
 from xlabsa.projection.types import Pair
+from xlabsa.text.languages import Languages
 
 
 def test_the_best_hypothesis_that_holds_every_aspect_is_taken():

@@ -21,6 +21,7 @@ from xlabsa.text.words import split_words
     [
         ("tr", "Mizu'nun 7:30'da", ["Mizu'nun", "7:30'da"]),
         ("it", "l’audio,un po' 3,5", ["l’", "audio", ",", "un", "po", "'", "3,5"]),
+        ("fr", "d'Anna's", ["d'", "Anna", "'s"]),
         ("en", "the chef's 'dish'", ["the", "chef", "'s", "'", "dish", "'"]),
         (None, "ok👩‍👩‍👧\u00a0cafe\u0301 很好", ["ok", "👩‍👩‍👧", "cafe\u0301", "很", "好"]),
     ],
@@ -67,7 +68,9 @@ def test_subwords_and_vectors_are_those_of_transformers(spec):
 )
 def test_turkish_is_encoded_in_its_usual_spelling(typed, meant):
     vocabulary = vocabulary_of(CASCADES["default"][0])
-    assert Speller(vocabulary).ids(typed.split(), "tr") == list(map(vocabulary.split, meant.split()))
+    assert Speller(vocabulary).ids(typed.split(), "tr") == list(
+        map(vocabulary.split, meant.split())
+    )
 
 
 def belief(*chances):

@@ -1,5 +1,7 @@
 """The real encoders and the shipped rankers, on sentences that they were not fitted to."""
 
+from itertools import combinations
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 from alignments.examples import unmark
 from xlabsa import Span
 from xlabsa.projection.types import Pair
+from xlabsa.text.words import split_words
 
 CASES = [
     ("it", "en", "Il [1 camerierre] era scortese.", "The [1 waiter] was rude."),
@@ -197,3 +200,19 @@ def test_any_text_gives_whole_spans_or_reasons(projector, source, translation, d
             assert placement.span.of(translation) == placement.span.of(translation).strip()
         else:
             assert placement.flags
+
+
+def test_a_review_of_hundreds_of_overlapping_spans_keeps_them_all(projector):
+    source = " ".join(f"parola{n}" for n in range(40))
+    words = split_words(source)
+    spans = tuple(Span(a.start, b.end) for a, b in combinations(words, 2))
+    (projection,) = projector("it").project([Pair(source, source.replace("parola", "word"), spans)])
+    assert len(projection.placements) == 780
+    assert all(each.span or each.flags for each in projection.placements)
+
+
+def test_sentences_that_only_seem_to_pair_up_fall_back_to_the_whole_review(projector, pair):
+    source = "La [1 batteria] dura poco. Lo [2 schermo] è molto bello."
+    translation, gold = unmark("The [2 screen] is very nice. The [1 battery] is weak.")
+    (projection,) = projector("it").project([pair(source, translation)])
+    assert spans_of(projection) == [dict(gold)["1"], dict(gold)["2"]]

@@ -9,8 +9,9 @@ import transformers
 from tests.translation import tiny_models
 from tests.translation.tiny_models import PAIRS, generate
 from xlabsa.engines.conversion import _load_model
-from xlabsa.engines.recipes import Languages, load_recipe
+from xlabsa.engines.recipes import load_recipe
 from xlabsa.errors import InputError, ModelError
+from xlabsa.text.languages import Languages
 
 DEFAULT_NAME = "opus-mt-tc-big-tr-en"
 

@@ -13,6 +13,7 @@ from xlabsa.commands.notices import show_log
 from xlabsa.commands.terminal import console, tell
 from xlabsa.errors import InputError
 from xlabsa.pipeline.summary import Counts, Progress, Summary
+from xlabsa.text.wording import counted
 
 if TYPE_CHECKING:
     import rich.progress
@@ -86,8 +87,8 @@ def summary_lines(summary: Summary) -> Iterator[tuple[str, str | None]]:
     counts, languages = summary.counts, summary.languages
     yield f"Wrote {summary.output} and {summary.trace.name}", "bold"
     yield (
-        f"{_counted(counts.sentences, 'sentence')}, {languages.source} to {languages.target}, "
-        f"with {_counted(counts.opinions, 'opinion')}",
+        f"{counted(counts.sentences, 'sentence')}, {languages.source} to {languages.target}, "
+        f"with {counted(counts.opinions, 'opinion')}",
         None,
     )
     for label, number, remark in _rows(counts):
@@ -122,8 +123,8 @@ def _notes(counts: Counts) -> Iterator[str]:
         yield f"Flagged sentences: {_listed(counts.sentence_flags)}"
     if counts.dropped_opinions:
         sentences = counts.dropped_sentences
-        also = f" in {_counted(sentences, 'dropped sentence')}" if sentences else ""
-        yield f"Left out by --on-lost: {_counted(counts.dropped_opinions, 'opinion')}{also}"
+        also = f" in {counted(sentences, 'dropped sentence')}" if sentences else ""
+        yield f"Left out by --on-lost: {counted(counts.dropped_opinions, 'opinion')}{also}"
     if counts.review_opinions:
         unplaced = counts.unplaced_review_opinions
         also = f", of which {unplaced:,} had a target and now have none" if unplaced else ""
@@ -132,7 +133,3 @@ def _notes(counts: Counts) -> Iterator[str]:
 
 def _listed(flags: Counter[str]) -> str:
     return ", ".join(f"{flag} {number:,}" for flag, number in flags.most_common())
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

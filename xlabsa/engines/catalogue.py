@@ -6,9 +6,10 @@ from pathlib import Path
 
 from xlabsa.engines import store
 from xlabsa.engines.conversion import convert_translator, is_converted
-from xlabsa.engines.recipes import Languages, check_declared, load_recipe, refusal
+from xlabsa.engines.recipes import check_declared, load_recipe, refusal
 from xlabsa.engines.search import Search
 from xlabsa.errors import ModelError
+from xlabsa.text.languages import Languages
 
 log = logging.getLogger("xlabsa")
 

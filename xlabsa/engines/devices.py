@@ -4,6 +4,8 @@ import logging
 import math
 import os
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args
 
@@ -15,6 +17,7 @@ Engine = TypeVar("Engine")
 log = logging.getLogger("xlabsa")
 
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
+_CPU_INFO = Path("/proc/cpuinfo")
 
 
 def usable_cores() -> int:
@@ -60,8 +63,17 @@ def load_on(device: str, load: Callable[..., Engine], try_out: Callable[[Engine]
             if device == "cuda":
                 raise InputError(f"The GPU cannot be used: {error}. Use --device cpu.") from error
             log.info("Using the CPU, because the GPU cannot be used: %s", error)
+    _use_widest_kernels()
     # A thread for each worker is the fastest split, and keeps sums in one order on any machine.
     return load(device="cpu", compute_type="int8", inter_threads=usable_cores(), intra_threads=1)
+
+
+@cache
+def _use_widest_kernels() -> None:
+    """CTranslate2 leaves its AVX-512 kernels off unless asked. They save about a tenth."""
+    with suppress(OSError):
+        if "avx512_vnni" in _CPU_INFO.read_text():
+            os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
 
 
 def _has_gpu() -> bool:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from xlabsa.engines.conversion import ORIGINAL_CONFIG
 from xlabsa.engines.pieces import Pieces, Tokens, load_pieces
 from xlabsa.errors import InputError, ModelError
-from xlabsa.text.languages import known_code, language_name
+from xlabsa.text.languages import Languages, known_code, language_name
 
 END = "</s>"
 
@@ -27,14 +27,6 @@ _STANDARD_VARIETY = {
     **{"ar": "arb", "az": "azj", "fa": "pes", "lv": "lvs", "mg": "plt", "mn": "khk", "ms": "zsm"},
     **{"ne": "npi", "no": "nb", "ps": "pbt", "sq": "als", "sw": "swh", "uz": "uzn", "zh": "cmn"},
 }
-
-
-class Languages(Struct, frozen=True):
-    source: str
-    target: str
-
-    def __str__(self) -> str:
-        return f"{language_name(self.source)} to {language_name(self.target)}"
 
 
 class Recipe(Struct, frozen=True):

@@ -9,12 +9,12 @@ from msgspec import Struct
 from xlabsa.corpus import Span
 from xlabsa.engines.catalogue import default_model, obtain_model
 from xlabsa.engines.devices import check_device
-from xlabsa.engines.recipes import Languages, load_recipe
+from xlabsa.engines.recipes import load_recipe
 from xlabsa.engines.search import Hypothesis, Result, Search
 from xlabsa.engines.segments import Segment, Segmenter, join
 from xlabsa.errors import InputError, ModelError
 from xlabsa.files import PathLike
-from xlabsa.text.languages import normalise_language
+from xlabsa.text.languages import Languages, normalise_language
 from xlabsa.text.normalise import has_letters
 
 DEFAULT_BEAM_SIZE = 4

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -10,9 +11,9 @@ import numpy as np
 from xlabsa.engines.encoder import Encoder, Vectors
 from xlabsa.engines.store import Conversion, StoredModel, obtain
 from xlabsa.engines.subwords import Speller, load_vocabulary, store_vocabulary
+from xlabsa.text.words import sentence_edges
 
 _WINDOW_TOKENS = 96
-_SENTENCE_ENDS = frozenset(".!?…。")
 
 Word = Sequence[int]
 
@@ -55,20 +56,20 @@ class WordEncoder:
 
 
 def _windows(words: Sequence[str], pieces: list[Word]) -> list[list[Word]]:
-    """Consecutive runs of words that fit the encoder, cut at a sentence's end where one is near."""
-    if sum(map(len, pieces)) <= _WINDOW_TOKENS:
-        return [pieces]
-    offsets = np.cumsum([0, *map(len, pieces)])
-    windows, start = [], 0
-    while start < len(words):
-        left = offsets[-1] - offsets[start]
-        size = left / np.ceil(left / _WINDOW_TOKENS)
-        end = int(offsets.searchsorted(offsets[start] + size))
-        if end < len(words):
-            ends = range(end, (start + end) // 2, -1)
-            end = next((at for at in ends if words[at - 1] in _SENTENCE_ENDS), end)
-        windows.append(pieces[start:end])
-        start = end
+    """A sentence each, or an even share of a long one.
+
+    In one long window, two mentions of a word would differ mostly by their distance from its start.
+    """
+    windows = []
+    for start, stop in itertools.pairwise(sentence_edges(words)):
+        sentence = pieces[start:stop]
+        if sum(map(len, sentence)) <= _WINDOW_TOKENS:
+            windows.append(sentence)
+            continue
+        ends = np.cumsum(list(map(len, sentence)))
+        shares = (ends - 1) * math.ceil(ends[-1] / _WINDOW_TOKENS) // ends[-1]
+        cuts = np.flatnonzero(np.diff(shares, prepend=-1, append=-1))
+        windows += [sentence[first:last] for first, last in itertools.pairwise(cuts)]
     return windows
 
 

@@ -9,9 +9,8 @@ from msgspec import Struct
 from xlabsa.audit.pattern import OffsetPattern, Survey
 from xlabsa.corpus import Sentence, Span
 from xlabsa.pipeline.settings import Settings
-from xlabsa.pipeline.summary import Languages
 from xlabsa.projection.links import split_tokens
-from xlabsa.text.languages import normalise_language, resolve_language
+from xlabsa.text.languages import Languages, normalise_language, resolve_language
 
 DEFAULT_TARGET = "en"
 

@@ -1,6 +1,7 @@
 """Where the best translation loses an aspect, takes the beam's next best that holds it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from xlabsa.engines.translator import Translation, Translator
 
 _ALTERNATIVES_A_SPAN = 3
+# Each try projects the whole text again.
+_TRIES_A_TEXT = 6
 
 
 class Rewording(Struct, frozen=True):
@@ -33,7 +36,7 @@ def rewordings(
         (at, replace(pair, translation=other.text), other.flags)
         for at, (pair, projection) in enumerate(zip(pairs, projections, strict=True))
         if projection
-        for other in dict.fromkeys(_alternatives(translator, pair, projection))
+        for other in islice(_alternatives(translator, pair, projection), _TRIES_A_TEXT)
     ]
     found: dict[int, Rewording] = {}
     projected = aligner.project([pair for _, pair, _ in tries]) if tries else []
@@ -48,11 +51,14 @@ def rewordings(
 def _alternatives(
     translator: "Translator", pair: Pair, projection: Projection
 ) -> Iterator["Translation"]:
+    seen: set[Translation] = set()
     for span, placement in zip(pair.spans, projection.placements, strict=True):
         if "absent" in placement.flags:
-            yield from translator.alternatives(
+            others = translator.alternatives(
                 pair.source, pair.spans, around=span, limit=_ALTERNATIVES_A_SPAN
             )
+            yield from (other for other in others if other not in seen)
+            seen.update(others)
 
 
 def _holds_more(new: Projection, old: Projection) -> bool:

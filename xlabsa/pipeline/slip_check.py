@@ -53,9 +53,9 @@ def _explained(slip: Slip) -> str:
 
 
 def _likely_cause(slip: Slip) -> str:
-    before = max(slip.line - 1, 1)
+    place = f"this line or line {slip.line - 1}" if slip.line > 1 else "this line"
     if slip.shift is None:
         return "The lines may be in another order, or belong to another file."
     if slip.shift > 0:
-        return f"The lines come too early: look near line {before} for two merged, or one missing."
-    return f"The lines come too late: look near line {before} for one split, or one added."
+        return f"The lines come too early: {place} may be two merged, or one is missing."
+    return f"The lines come too late: {place} may have been split, or added."

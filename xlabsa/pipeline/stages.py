@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from xlabsa.corpus import Span
 from xlabsa.pipeline.plan import Plan
-from xlabsa.pipeline.summary import Languages
 from xlabsa.projection.types import Link, Pair, Projection
+from xlabsa.text.languages import Languages
 from xlabsa.version import VERSION
 
 if TYPE_CHECKING:

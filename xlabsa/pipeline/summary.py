@@ -7,11 +7,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from xlabsa.outcomes import REVIEW_BELOW, OpinionOutcome, SentenceOutcome
-
-
-class Languages(Struct, frozen=True):
-    source: str
-    target: str
+from xlabsa.text.languages import Languages
 
 
 class Progress(Struct, frozen=True):

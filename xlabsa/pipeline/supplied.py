@@ -9,6 +9,7 @@ from xlabsa.errors import InputError
 from xlabsa.files import sha256_of
 from xlabsa.formats import open_corpus, read_lines
 from xlabsa.formats.pharaoh import read_links
+from xlabsa.formats.source import encoding_if_needed
 from xlabsa.pipeline.chunks import Item
 from xlabsa.pipeline.plan import Plan
 from xlabsa.pipeline.settings import NAMED_ALIGNERS, Settings
@@ -26,10 +27,9 @@ class Inputs:
         if self._links and not translations:
             raise InputError("Word links belong to given translations: use them with `project`.")
         encoding = self._translations_encoding = settings.encoding
-        if translations and encoding:
-            # One option serves two files, which seldom come from the same program.
-            encoding = None if _is_utf8(source) else encoding
-            self._translations_encoding = None if _is_utf8(translations) else settings.encoding
+        if translations:
+            self._translations_encoding = encoding_if_needed(translations, encoding)
+            encoding = encoding_if_needed(source, encoding)
         self.corpus = open_corpus(source, format=settings.input_format, encoding=encoding)
         named = {"input": source, "translations": translations, "links": self._links}
         self.paths = {name: path for name, path in named.items() if path}
@@ -95,13 +95,3 @@ class Inputs:
                         f"{plan.settings.link_tokens}). Links count from 0, source first. "
                         "--write-tokens writes the tokens to align."
                     )
-
-
-def _is_utf8(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    try:
-        with path.open(encoding="utf-8") as stream:
-            return not any("\0" in block for block in iter(lambda: stream.read(1 << 20), ""))
-    except UnicodeError:
-        return False

@@ -12,6 +12,8 @@ from xlabsa.projection.views import Array
 
 # How much less likely it is that separate aspects share words in the translation.
 _SHARING = 0.03
+# Weighing every span against every other is quadratic. Past this, collisions are only flagged.
+_MOST_RIVALS = 48
 
 
 class Belief(Struct, frozen=True):
@@ -35,9 +37,9 @@ class Belief(Struct, frozen=True):
 
 def decide(spans: Sequence[Span], beliefs: Sequence[Belief]) -> list[Placement]:
     """The surest span chooses first, and the others then avoid its words."""
-    if len(spans) == 1:
+    if not 1 < len(spans) <= _MOST_RIVALS:
         return [
-            beliefs[0].placement(_favourite(beliefs[0].probabilities), beliefs[0].probabilities)
+            each.placement(_favourite(each.probabilities), each.probabilities) for each in beliefs
         ]
     clashes = [
         {

@@ -1,17 +1,16 @@
 """The default aligner: a shallow encoder on every pair, and a deep one where that is unsure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from xlabsa.corpus import Span
 from xlabsa.engines.store import StoredModel
 from xlabsa.projection.collisions import flag_collisions
-from xlabsa.projection.excerpts import excerpts
-from xlabsa.projection.stage import CASCADES, Passage, Stage, Verdict, load_cascade
+from xlabsa.projection.passages import Passage
+from xlabsa.projection.stage import CASCADES, Stage, Verdict, load_cascade
 from xlabsa.projection.tokens import tokenise
 from xlabsa.projection.types import Link, Pair, Placement, Projection
-from xlabsa.projection.views import Array
 from xlabsa.projection.word_links import link_words
 
 SURE_FROM = 0.85
@@ -47,23 +46,25 @@ class Projector:
             for at, whole in enumerate(wholes)
             if (spans := [span for span, obstacle in obstacles[at].items() if obstacle is None])
         }
-        placed = [{span: lost for span, lost in each.items() if lost} for each in obstacles]
-        matches: dict[int, float] = {}
-        for at, passage, verdict in self._verdicts(wanted):
-            placed[at].update(zip(passage.spans, _discounted(verdict), strict=True))
-            matches[at] = max(verdict.match, matches.get(at, 0))
+        # Most of a long review has no span. Going sentence by sentence skips that, but where it
+        # loses a span or meets a stranger, the sentences may be paired wrongly.
+        parts = {at: whole.labelled_sentences() for at, whole in wanted.items()}
+        verdicts = self._verdicts({at: parts[at] or [whole] for at, whole in wanted.items()})
+        verdicts |= self._verdicts(
+            {
+                at: [whole]
+                for at, whole in wanted.items()
+                if parts[at] and not all(_is_sure(each, 0) for each in verdicts[at])
+            }
+        )
         return [
-            Projection(
-                flag_collisions(pair.spans, [placed[at][span] for span in pair.spans]),
-                matches.get(at),
-            )
-            for at, pair in enumerate(pairs)
+            _projection(pair, obstacles[at], verdicts.get(at, ())) for at, pair in enumerate(pairs)
         ]
 
     def match(self, pairs: Sequence[Pair]) -> list[float | None]:
         """The probability that the texts translate each other, judged by how they begin."""
         wholes = enumerate(map(self._passage, pairs))
-        openings = {at: _opening(whole) for at, whole in wholes if whole.source and whole.target}
+        openings = {at: whole.opening() for at, whole in wholes if whole.source and whole.target}
         stage, passages = self._stages[-1], list(openings.values())
         verdicts = dict(zip(openings, stage.judge(passages, stage.encode(passages)), strict=True))
         return [verdicts[at].match if at in verdicts else None for at in range(len(pairs))]
@@ -82,29 +83,34 @@ class Projector:
                 (pair.source, pair.translation), both, self._languages, strict=True
             )
         ]
-        vectors = self._stages[-1].encoder.encode(sides)
-        return list(map(link_words, vectors, vectors))
+        stage = self._stages[-1]
+        return [link_words(*both, stage.ranker.probe) for both in stage.encode_words(sides)]
 
     def _passage(self, pair: Pair) -> Passage:
         source, target = map(tokenise, (pair.source, pair.translation), self._languages)
         return Passage(source, target, pair.spans)
 
-    def _verdicts(self, wholes: dict[int, Passage]) -> Iterator[tuple[int, Passage, Verdict]]:
+    def _verdicts(self, wanted: dict[int, list[Passage]]) -> dict[int, list[Verdict]]:
         first, *deeper = self._stages
-        owners, passages, vectors = [], [], []
-        encoded = first.encode(list(wholes.values()))
-        for (at, whole), both in zip(wholes.items(), encoded, strict=True):
-            for passage, passage_vectors in _cut(whole, *both):
-                owners.append(at)
-                passages.append(passage)
-                vectors.append(passage_vectors)
-        verdicts = first.judge(passages, vectors)
+        listed = [(owner, passage) for owner, own in wanted.items() for passage in own]
+        owners, passages, encoded = [], [], []
+        for (owner, passage), both in zip(
+            listed, first.encode([p for _, p in listed]), strict=True
+        ):
+            for excerpt, excerpt_encoded in passage.excerpts(*both):
+                owners.append(owner)
+                passages.append(excerpt)
+                encoded.append(excerpt_encoded)
+        verdicts = first.judge(passages, encoded)
         for stage in deeper:
-            unsure = [at for at, verdict in enumerate(verdicts) if not _is_sure(verdict)]
+            unsure = [at for at, each in enumerate(verdicts) if not _is_sure(each, SURE_FROM)]
             again = [passages[at] for at in unsure]
             for at, verdict in zip(unsure, stage.judge(again, stage.encode(again)), strict=True):
                 verdicts[at] = verdict
-        return zip(owners, passages, verdicts, strict=True)
+        grouped: dict[int, list[Verdict]] = {owner: [] for owner in wanted}
+        for owner, verdict in zip(owners, verdicts, strict=True):
+            grouped[owner].append(verdict)
+        return grouped
 
 
 def _obstacle(whole: Passage, span: Span) -> Placement | None:
@@ -116,32 +122,21 @@ def _obstacle(whole: Passage, span: Span) -> Placement | None:
     return None
 
 
-def _cut(
-    whole: Passage, source: Array, target: Array
-) -> Iterator[tuple[Passage, tuple[Array, Array]]]:
-    for excerpt in excerpts(source, target, list(map(whole.source.words_under, whole.spans))):
-        spans = [whole.spans[index] for index in excerpt.spans]
-        ours, theirs = excerpt.source, excerpt.target
-        vectors = source[ours.start : ours.stop], target[theirs.start : theirs.stop]
-        yield Passage(whole.source[ours], whole.target[theirs], spans), vectors
-
-
-def _opening(whole: Passage) -> Passage:
-    share = min(100 / max(len(whole.source), len(whole.target)), 1)
-    sides = whole.source, whole.target
-    return Passage(*(side[range(max(round(len(side) * share), 1))] for side in sides))
-
-
-def _is_sure(verdict: Verdict) -> bool:
-    """Losing a label is never left to the shallow stage."""
+def _is_sure(verdict: Verdict, least_confidence: float) -> bool:
+    """Losing a label always gets a second look."""
     return verdict.match >= _DOUBTFUL_MATCH and all(
-        each.span and each.confidence >= SURE_FROM for each in verdict.placements
+        each.span and each.confidence >= least_confidence for each in verdict.placements.values()
     )
 
 
-def _discounted(verdict: Verdict) -> Sequence[Placement]:
-    """The right word in the wrong sentence is still a wrong label."""
-    if verdict.match >= _DOUBTFUL_MATCH:
-        return verdict.placements
-    share = verdict.match / _DOUBTFUL_MATCH
-    return [replace(each, confidence=each.confidence * share) for each in verdict.placements]
+def _projection(
+    pair: Pair, obstacles: dict[Span, Placement | None], verdicts: Sequence[Verdict]
+) -> Projection:
+    match = max((verdict.match for verdict in verdicts), default=None)
+    found = {span: each for verdict in verdicts for span, each in verdict.placements.items()}
+    if match is not None and match < _DOUBTFUL_MATCH:
+        # The right word in the wrong sentence is still a wrong label.
+        share = match / _DOUBTFUL_MATCH
+        found = {s: replace(each, confidence=each.confidence * share) for s, each in found.items()}
+    placements = [obstacles[span] or found[span] for span in pair.spans]
+    return Projection(flag_collisions(pair.spans, placements), match)

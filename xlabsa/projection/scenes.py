@@ -71,7 +71,8 @@ class Scene:
 
     def span_rows(self, values: Array) -> Array:
         """(B, S, ...) values of the source words, as (B, L, ...) values of the span's."""
-        return values[self.rows[:, None], self._span_words]
+        picked: Array = values[self.rows[:, None], self._span_words]
+        return picked
 
     def edge_rows(self, values: Array) -> Array:
         """(B, S, N) values as (B, 4, N): the words before, first in, last in and after the span."""

@@ -15,11 +15,11 @@ from xlabsa.errors import ModelError
 from xlabsa.files import sha256_of
 from xlabsa.projection.candidates import search
 from xlabsa.projection.decisions import Belief, decide
+from xlabsa.projection.passages import Passage
 from xlabsa.projection.ranker import Ranker
 from xlabsa.projection.scenes import Query, Scene, batches
-from xlabsa.projection.tokens import Tokens
 from xlabsa.projection.types import Placement
-from xlabsa.projection.views import Array, View, view
+from xlabsa.projection.views import Encoded, View, view
 
 
 class StageSpec(Struct, frozen=True):
@@ -41,21 +41,8 @@ CASCADES = {
 }
 
 
-class Passage(Struct, frozen=True):
-    """A pair, or an excerpt of a long one. Each side has a word, and so has each span."""
-
-    source: Tokens
-    target: Tokens
-    spans: Sequence[Span] = ()
-
-    def queries(self, seen: View) -> list[Query]:
-        ranges = [self.source.words_under(span) for span in self.spans]
-        labelled = [word for words in ranges for word in words]
-        return [Query(self.source, self.target, words, labelled, seen) for words in ranges]
-
-
 class Verdict(Struct, frozen=True):
-    placements: Sequence[Placement]
+    placements: dict[Span, Placement]
     match: float
 
 
@@ -63,21 +50,29 @@ class Stage(Struct, frozen=True):
     encoder: WordEncoder
     ranker: Ranker
 
-    def encode(self, passages: Sequence[Passage]) -> list[tuple[Array, Array]]:
-        sides = [side for passage in passages for side in (passage.source, passage.target)]
-        vectors = self.encoder.encode([(side.words, side.language) for side in sides])
-        return list(zip(vectors, vectors, strict=True))
+    def encode(self, passages: Sequence[Passage]) -> list[tuple[Encoded, Encoded]]:
+        sides = (side for passage in passages for side in (passage.source, passage.target))
+        return self.encode_words([(side.words, side.language) for side in sides])
+
+    def encode_words(
+        self, sides: Sequence[tuple[Sequence[str], str]]
+    ) -> list[tuple[Encoded, Encoded]]:
+        """`sides` are (words, language): a source, its target, the next source and so on."""
+        encoded = map(Encoded, (words for words, _ in sides), self.encoder.encode(sides))
+        return list(zip(encoded, encoded, strict=True))
 
     def judge(
-        self, passages: Sequence[Passage], vectors: Sequence[tuple[Array, Array]]
+        self, passages: Sequence[Passage], encoded: Sequence[tuple[Encoded, Encoded]]
     ) -> list[Verdict]:
-        views = [view(source, target, self.ranker.probe) for source, target in vectors]
+        views = [view(source, target, self.ranker.probe) for source, target in encoded]
         queries = [each for at, seen in enumerate(views) for each in passages[at].queries(seen)]
         beliefs = iter(self._beliefs(queries))
-        return [
-            Verdict(decide(each.spans, [next(beliefs) for _ in each.spans]), self._match(seen))
-            for each, seen in zip(passages, views, strict=True)
-        ]
+        verdicts = []
+        for passage, seen in zip(passages, views, strict=True):
+            placements = decide(passage.spans, [next(beliefs) for _ in passage.spans])
+            placed = dict(zip(passage.spans, placements, strict=True))
+            verdicts.append(Verdict(placed, self._match(seen)))
+        return verdicts
 
     def _beliefs(self, queries: Sequence[Query]) -> list[Belief]:
         beliefs: dict[int, Belief] = {}

@@ -9,11 +9,11 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from xlabsa.corpus import Span
-from xlabsa.text.words import word_pattern
+from xlabsa.text.words import STOPS, word_pattern
 
 _MARK_TESTS: dict[str, Callable[[str], bool]] = {
     "symbol": lambda word: not any(map(str.isalnum, word)),
-    "stop": lambda word: word in ".!?…。！？",
+    "stop": lambda word: word in STOPS,
     "pause": lambda word: word in ",;:，、",
     "hyphen": lambda word: word in "-‐‑–—",
     "joiner": lambda word: word in "/&+",

@@ -1,18 +1,22 @@
 """A pair of texts as an encoder sees it."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from xlabsa.engines.word_encoder import unit
+from xlabsa.projection.sentence_pairs import elsewhere
+from xlabsa.text.words import sentence_edges
 
 Array = NDArray[Any]
 
 # A word's first traits run from 0 to 1: is it a function word, and of which class.
 _CLASS_TRAITS = 8
+# Enough to choose between equal mentions, too little to hide a word that did move.
+_OTHER_SENTENCE = np.float32(0.2)
 
 
 class View(Struct, frozen=True):
@@ -46,23 +50,31 @@ class View(Struct, frozen=True):
         return np.array([*signs, *(sign * size for sign in signs)])
 
 
-def view(source: Array, target: Array, probe: Array) -> View:
-    """From unit word vectors. The last row of `probe` is its bias."""
-    vectors, cut = np.concatenate([source, target]), len(source)
+class Encoded(Struct, frozen=True):
+    """A text's words, and a unit vector for each."""
+
+    words: Sequence[str]
+    vectors: Array
+
+    def __getitem__(self, words: range) -> "Encoded":
+        part = slice(words.start, words.stop)
+        return Encoded(self.words[part], self.vectors[part])
+
+
+def view(source: Encoded, target: Encoded, probe: Array) -> View:
+    """The last row of `probe` is its bias."""
+    vectors, cut = np.concatenate([source.vectors, target.vectors]), len(source.words)
     traits = vectors @ probe[:-1] + probe[-1]
     traits[:, :_CLASS_TRAITS] = traits[:, :_CLASS_TRAITS].clip(0, 1)
-    vectors[:cut] -= _shared(source)
-    vectors[cut:] -= _shared(target)
+    vectors[:cut] -= _shared(source.vectors)
+    vectors[cut:] -= _shared(target.vectors)
     products = vectors @ vectors.T
     scale = 1 / np.sqrt(products.diagonal() + 1e-9)
     cosines = products * scale * scale[:, None]
-    within = cosines[:cut, :cut], cosines[cut:, cut:]
-    return View(cosines[:cut, cut:], *within, traits[:cut], traits[cut:])
-
-
-def cosines_across(source: Array, target: Array) -> Array:
-    across: Array = unit(source - _shared(source)) @ unit(target - _shared(target)).T
-    return across
+    across, ours, theirs = cosines[:cut, cut:], *map(sentence_edges, (source.words, target.words))
+    if min(len(ours), len(theirs)) > 2:
+        across -= _OTHER_SENTENCE * elsewhere(across, ours, theirs)
+    return View(across, cosines[:cut, :cut], cosines[cut:, cut:], traits[:cut], traits[cut:])
 
 
 def _shared(vectors: Array) -> Array:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from xlabsa.errors import InputError
 from xlabsa.text.normalise import plain_punctuation, recase
 
@@ -35,6 +37,14 @@ _KIN = ("tr az", "it sc", "es gl", "pt gl", "nl af", "bs hr sr", "id ms", "cs sk
 _SAMPLE_TEXTS = 300
 _BLOCK_CHARACTERS = 200
 _LEAST_TO_CONTRADICT = 60
+
+
+class Languages(Struct, frozen=True):
+    source: str
+    target: str
+
+    def __str__(self) -> str:
+        return f"{language_name(self.source)} to {language_name(self.target)}"
 
 
 def normalise_language(language: str) -> str:
