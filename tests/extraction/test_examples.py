@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 
 from tests.extraction import toy
 from xlabsa import InputError, Opinion, Review, Sentence, Span
-from xlabsa.extraction.decoding import find_terms
+from xlabsa.extraction.decoding import Decoder, Reading, find_terms
 from xlabsa.extraction.examples import UNKNOWN, hold_out, make_examples
 from xlabsa.extraction.labels import BEGIN, INSIDE, OUTSIDE, Labels
 from xlabsa.extraction.passages import PassageReader, split_term_words
@@ -122,6 +122,15 @@ def test_terms_never_overlap_and_always_reach_the_threshold(scores):
         assert end <= start < stop <= len(scores)
         assert 0.15 <= probability <= 1
         end = stop
+
+
+def test_an_emoji_is_never_part_of_a_term(reader):
+    text = "soup 🤮 ❤️"
+    labels = Labels(("term",))
+    scores = np.eye(labels.width, dtype=np.float32)[[BEGIN, INSIDE, BEGIN]] * 9
+    reading = Reading(reader.read([text])[0], scores)
+    (sentence,) = Decoder(labels).label(Review((Sentence(text),)), [reading]).sentences
+    assert [opinion.target for opinion in sentence.opinions] == ["soup"]
 
 
 def test_neighbouring_terms_stay_apart():

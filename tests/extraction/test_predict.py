@@ -127,6 +127,11 @@ def test_a_bad_record_is_found_before_the_model_is_looked_for(toy_files, tmp_pat
         predicted(source, tmp_path / "out.xml", model=tmp_path / "absent")
 
 
+def test_an_output_that_holds_no_labels_is_refused(stored_model, toy_files, tmp_path):
+    with pytest.raises(InputError, match="holds no labels"):
+        predicted(toy_files[1], tmp_path / "out.txt", model=stored_model)
+
+
 def test_no_file_that_is_read_is_replaced(stored_model, toy_files, tmp_path):
     train, test = (shutil.copy(path, tmp_path) for path in toy_files)
     model = shutil.copytree(stored_model, tmp_path / "model")

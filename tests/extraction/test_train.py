@@ -85,9 +85,9 @@ def test_the_seed_decides_the_weights(settings):
 
 
 def test_training_stops_early_and_keeps_the_best_epoch(settings):
-    merits = [0.1, 0.5, 0.4, 0.3, 0.9, 0.9]
+    merits = [0.1, 0.5, 0.4, 0.3, 0.4, 0.9]
     prepared, heads, best_epoch = fitted(toy.reviews(40), replace(settings, epochs=6), merits)
-    assert (len(heads), best_epoch) == (4, 2)
+    assert (len(heads), best_epoch) == (5, 2)
     assert torch.equal(prepared.network.head.weight, heads[1])
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import regex
 from msgspec import Struct
 from msgspec.structs import replace
 from numpy.typing import NDArray
@@ -12,6 +13,9 @@ from xlabsa.extraction.labels import BEGIN, INSIDE, RATING_COLUMN, TAG_COLUMNS, 
 from xlabsa.extraction.passages import Passage
 
 Scores = NDArray[np.float32]
+
+_EMOJI = regex.compile(r"\p{Emoji_Presentation}|\ufe0f")
+_NEVER = -1e4
 
 
 class Reading(Struct, frozen=True):
@@ -60,7 +64,7 @@ class Decoder(Struct, frozen=True):
         opinions: list[Opinion] = []
         words, scores = reading.passage.words, reading.scores
         if "term" in self.labels.scopes:
-            for start, stop, confidence in find_terms(scores[:, TAG_COLUMNS], self.thresholds.term):
+            for start, stop, confidence in find_terms(_tags(text, reading), self.thresholds.term):
                 span = Span(words[start].start, words[stop - 1].end)
                 opinions += [
                     replace(opinion.placed_at(span, text), confidence=round(confidence, 3))
@@ -130,6 +134,17 @@ def find_terms(tag_scores: Scores, threshold: float) -> list[tuple[int, int, flo
             taken.update(range(start, stop))
             terms.append((start, stop, probability))
     return sorted(terms)
+
+
+def _tags(text: str, reading: Reading) -> Scores:
+    """An emoji is no part of a term. Training data seldom has enough of them to teach that."""
+    scores = reading.scores[:, TAG_COLUMNS].copy()
+    if _EMOJI.search(text):
+        emoji = [
+            at for at, word in enumerate(reading.passage.words) if _EMOJI.search(word.of(text))
+        ]
+        scores[emoji, BEGIN] = scores[emoji, INSIDE] = _NEVER
+    return scores
 
 
 def _mean(readings: Sequence[Reading]) -> Scores | None:

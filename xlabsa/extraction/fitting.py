@@ -61,7 +61,7 @@ def fit(
         if merit >= best_merit:
             best_merit, best_epoch = merit, epoch
             best_weights = [weights.detach().clone() for weights in trained]
-        elif epoch - best_epoch >= max(2, epochs // 3) and epochs / 2 < epoch < epochs:
+        elif epoch - best_epoch >= max(3, epochs // 3) and epochs / 2 < epoch < epochs:
             log.info("Stopping early: no epoch has beaten epoch %d", best_epoch)
             break
     for weights, best in zip(trained, best_weights, strict=True):

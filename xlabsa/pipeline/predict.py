@@ -15,7 +15,7 @@ from xlabsa.engines.devices import Device
 from xlabsa.errors import InputError
 from xlabsa.extraction.baselines import NEEDS_TRAINING, Baseline, Labeller, baseline
 from xlabsa.files import PathLike, check_output
-from xlabsa.formats import output_format, write_corpus
+from xlabsa.formats import Format, output_format, write_corpus
 from xlabsa.pipeline.settings import Settings
 from xlabsa.pipeline.supplied import Inputs
 from xlabsa.pipeline.train import paths_of, read_training_files, repaired_review
@@ -124,6 +124,10 @@ def predict_file(
     corpus, protected = inputs.corpus, [*inputs.paths.values(), *_files_read(settings)]
     check_output(summary.output, protected)
     chosen = output_format(output, format=settings.output_format, like=corpus)
+    if chosen is Format.TEXT:
+        raise InputError(
+            f"{output} would be plain text, which holds no labels. Write .jsonl or .xml."
+        )
     sentences, characters = _measure(corpus, settings, corpus.path)
     inputs.check_counts(sentences)
     reviews: Iterable[Review] = corpus
