@@ -7,7 +7,7 @@ from msgspec import Struct
 from scipy.optimize import linear_sum_assignment, minimize_scalar
 from sklearn.linear_model import LogisticRegression
 
-from alignments.augmentation import fold_of, joined
+from alignments.augmentation import fold_of, joined, strangers
 from alignments.examples import Example
 from alignments.network import Batch, fit_network
 from alignments.probe import fit_probe
@@ -24,13 +24,14 @@ NETWORKS = 3
 
 _ROWS_A_STEP = 80
 _HELD_OUT_ONE_IN = 7
-_MISMATCH_PRIOR = 0.05
+_MISMATCH_PRIOR = 0.1
 
 
 class Lesson(Struct, frozen=True):
     example: Example
     fold: int
     weight: float
+    is_translation: bool = True
 
 
 def lessons_from(examples: Sequence[Example]) -> list[Lesson]:
@@ -46,7 +47,8 @@ def lessons_from(examples: Sequence[Example]) -> list[Lesson]:
         if example.family != "targets" and example.target_spans:
             lessons.append(Lesson(example.reversed(), fold_of(example), weight / 2))
     lessons = [lesson for lesson in lessons if lesson.example.source_spans]
-    return lessons + [Lesson(example, fold, 0.4) for example, fold in joined(examples)]
+    lessons += [Lesson(example, fold, 0.4) for example, fold in joined(examples)]
+    return lessons + [Lesson(example, fold, 0.3, False) for example, fold in strangers(examples)]
 
 
 class Material:
@@ -89,7 +91,8 @@ class Material:
 
     def _fit_match(self, used: Array) -> Array:
         signs = np.concatenate([self._matched[used], self._slipped[used]])
-        truth = np.arange(len(signs)) < used.sum()
+        own = np.array([lesson.is_translation for lesson in self._lessons])[used]
+        truth = np.concatenate([own, np.zeros_like(own)])
         weights = np.where(truth, 1, _MISMATCH_PRIOR)
         model = LogisticRegression(C=100, fit_intercept=False, solver="newton-cholesky")
         return np.asarray(model.fit(signs, truth, weights).coef_[0])

@@ -1,7 +1,7 @@
 """Fits the linear map that reads a word's traits off its vector."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -11,6 +11,11 @@ from xlabsa.text.normalise import lower
 
 DIRECTIONS = 16
 _RIDGE = 1.0
+_CONTENT, _MARK = -1, -2
+
+
+def _kind(word: str, class_of: Mapping[str, int]) -> int:
+    return class_of.get(word, _CONTENT if any(map(str.isalnum, word)) else _MARK)
 
 
 def fit_probe(texts: Iterable[tuple[Sequence[str], str, Array]]) -> Array:
@@ -21,11 +26,11 @@ def fit_probe(texts: Iterable[tuple[Sequence[str], str, Array]]) -> Array:
         if class_of := CLASS_OF.get(language):
             vectors[language].append(text_vectors)
             spellings = (lower(word, language).replace("’", "'") for word in words)
-            classes[language] += [class_of.get(word, len(CLASSES)) for word in spellings]
+            classes[language] += [_kind(word, class_of) for word in spellings]
     by_language = [np.concatenate(each, dtype=np.float32) for each in vectors.values()]
     inputs = np.pad(np.concatenate(by_language), ((0, 0), (0, 1)), constant_values=1)
-    one_hot = np.eye(len(CLASSES) + 1, dtype="f")[np.concatenate(list(classes.values()))][:, :-1]
-    wanted = np.column_stack([one_hot.sum(1), one_hot])
+    every_kind = np.concatenate(list(classes.values()))[:, None]
+    wanted = np.hstack([every_kind != _CONTENT, every_kind == np.arange(len(CLASSES))], dtype="f")
     products = inputs.T @ inputs + _RIDGE * np.eye(inputs.shape[1])
     class_map = np.linalg.solve(products, inputs.T @ wanted)
     # Least squares stops short of 0 and 1; stretched and later clipped, it gets there.
@@ -34,7 +39,7 @@ def fit_probe(texts: Iterable[tuple[Sequence[str], str, Array]]) -> Array:
 
     # Among content words and within a language, the main directions are mostly grammar.
     content = [
-        each[np.array(kinds) == len(CLASSES)]
+        each[np.array(kinds) == _CONTENT]
         for each, kinds in zip(by_language, classes.values(), strict=True)
     ]
     centred = np.concatenate([each - each.mean(0) for each in content])

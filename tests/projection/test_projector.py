@@ -111,6 +111,12 @@ def test_the_right_word_in_an_unrelated_sentence_is_not_trusted(projector, pair)
     assert bad.match < 0.5 and bad.placements[0].confidence < 0.8
 
 
+def test_another_noun_in_a_sentence_of_the_same_shape_is_not_trusted(projector, pair):
+    asked = pair("La [1 batteria] dura poco.", "The screen is very nice.")
+    (placement,) = projector("it").project([asked])[0].placements
+    assert placement.span is None or placement.confidence < 0.5
+
+
 def test_a_span_does_not_depend_on_its_batch(projector, pair):
     short = pair("[1 Çay] soğuktu.", "The tea was cold.")
     long = pair(

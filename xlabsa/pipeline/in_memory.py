@@ -35,7 +35,7 @@ def translate_sentences(
 ) -> list[Translated]:
     """Translates sentences and projects their spans. A plain string is one with no opinions."""
     listed = [Sentence(each) if isinstance(each, str) else each for each in _listed(sentences)]
-    return _run(listed, None, settings or Settings())
+    return run_sentences(listed, None, settings or Settings())
 
 
 def project_sentences(
@@ -45,7 +45,7 @@ def project_sentences(
     sources, targets = _listed(sentences), _listed(translations)
     if len(sources) != len(targets):
         raise InputError(f"There are {len(sources)} sentences but {len(targets)} translations.")
-    return _run(sources, targets, settings or Settings())
+    return run_sentences(sources, targets, settings or Settings())
 
 
 def _listed(values: Iterable[Value]) -> list[Value]:
@@ -54,8 +54,12 @@ def _listed(values: Iterable[Value]) -> list[Value]:
     return list(values)
 
 
-def _run(
-    sentences: Sequence[Sentence], translations: Sequence[str] | None, settings: Settings
+def run_sentences(
+    sentences: Sequence[Sentence],
+    translations: Sequence[str] | None,
+    settings: Settings,
+    *,
+    may_have_slipped: bool = True,
 ) -> list[Translated]:
     if settings.links_file or settings.write_links or settings.write_tokens or settings.ray:
         raise InputError("Files of word links and Ray are for translate_file and project_file.")
@@ -70,7 +74,8 @@ def _run(
     items = map(Item, count(), sentences, translations or repeat(None))
     chunks = runner.run(chunked(items, runner.loaded.chunk_characters))
     outcomes = [each.outcome for each in in_order(chunks)]
-    refuse_slips(outcomes, plan, runner.aligner, "The translations")
+    if may_have_slipped:
+        refuse_slips(outcomes, plan, runner.aligner, "The translations")
     return [
         Translated(merged_sentence(sentence, outcome), outcome)
         for sentence, outcome in zip(sentences, outcomes, strict=True)

@@ -10,7 +10,7 @@ from xlabsa.corpus import Opinion, Review, Sentence, sentences_of
 from xlabsa.errors import InputError
 from xlabsa.extraction.baselines import Labeller
 from xlabsa.outcomes import SentenceOutcome
-from xlabsa.pipeline.in_memory import Translated, project_sentences, translate_sentences
+from xlabsa.pipeline.in_memory import Translated, run_sentences, translate_sentences
 from xlabsa.pipeline.plan import Stock
 from xlabsa.pipeline.settings import Settings
 from xlabsa.pipeline.slip_check import SlipError, refuse_slips
@@ -72,17 +72,15 @@ class Detour:
 
     def _projected(self, found: Sequence[Sentence], originals: Sequence[str]) -> list[Translated]:
         first, self._lines_done = self._lines_done + 1, self._lines_done + len(found)
-        try:
-            return project_sentences(found, originals, self._back)
-        except SlipError as error:
-            if self._supplied_path:
-                raise InputError(
-                    f"{self._supplied_path}, within lines {first} to {self._lines_done}: a run of "
-                    "lines do not translate their sentences. Look for two merged, or one split."
-                ) from error
         # Our own translations may be poor, and are flagged for it, but they cannot have slipped.
-        pairs = zip(found, originals, strict=True)
-        return [project_sentences([one], [text], self._back)[0] for one, text in pairs]
+        supplied = self._supplied_path is not None
+        try:
+            return run_sentences(found, originals, self._back, may_have_slipped=supplied)
+        except SlipError as error:
+            raise InputError(
+                f"{self._supplied_path}, within lines {first} to {self._lines_done}: a run of "
+                "lines do not translate their sentences. Look for two merged, or one split."
+            ) from error
 
 
 def _check_pairing(inputs: Inputs, settings: Settings) -> None:

@@ -16,7 +16,8 @@ from xlabsa.projection.word_links import link_words
 SURE_FROM = 0.85
 LONGEST_SPAN_WORDS = 200
 
-_DOUBTFUL_MATCH = 0.5
+# A shallow encoder finds any two sentences of one shape alike, so even a slight doubt counts.
+_SURE_MATCH = 0.95
 
 
 class Projector:
@@ -54,7 +55,7 @@ class Projector:
             {
                 at: [whole]
                 for at, whole in wanted.items()
-                if parts[at] and not all(_is_sure(each, 0) for each in verdicts[at])
+                if parts[at] and not all(map(_is_settled, verdicts[at]))
             }
         )
         return [
@@ -103,7 +104,7 @@ class Projector:
                 encoded.append(excerpt_encoded)
         verdicts = first.judge(passages, encoded)
         for stage in deeper:
-            unsure = [at for at, each in enumerate(verdicts) if not _is_sure(each, SURE_FROM)]
+            unsure = [at for at, each in enumerate(verdicts) if not _is_sure(each)]
             again = [passages[at] for at in unsure]
             for at, verdict in zip(unsure, stage.judge(again, stage.encode(again)), strict=True):
                 verdicts[at] = verdict
@@ -122,11 +123,14 @@ def _obstacle(whole: Passage, span: Span) -> Placement | None:
     return None
 
 
-def _is_sure(verdict: Verdict, least_confidence: float) -> bool:
-    """Losing a label always gets a second look."""
-    return verdict.match >= _DOUBTFUL_MATCH and all(
-        each.span and each.confidence >= least_confidence for each in verdict.placements.values()
-    )
+def _is_settled(verdict: Verdict) -> bool:
+    """A lost label, or a doubt that the texts belong together, always gets a second look."""
+    return verdict.match >= _SURE_MATCH and all(each.span for each in verdict.placements.values())
+
+
+def _is_sure(verdict: Verdict) -> bool:
+    confidences = (each.confidence for each in verdict.placements.values())
+    return _is_settled(verdict) and min(confidences) >= SURE_FROM
 
 
 def _projection(
@@ -134,9 +138,10 @@ def _projection(
 ) -> Projection:
     match = max((verdict.match for verdict in verdicts), default=None)
     found = {span: each for verdict in verdicts for span, each in verdict.placements.items()}
-    if match is not None and match < _DOUBTFUL_MATCH:
+    if match is not None and match < _SURE_MATCH:
         # The right word in the wrong sentence is still a wrong label.
-        share = match / _DOUBTFUL_MATCH
-        found = {s: replace(each, confidence=each.confidence * share) for s, each in found.items()}
+        share = match / _SURE_MATCH
+        placed = ((span, each) for span, each in found.items() if each.span)
+        found |= {span: replace(each, confidence=each.confidence * share) for span, each in placed}
     placements = [obstacles[span] or found[span] for span in pair.spans]
     return Projection(flag_collisions(pair.spans, placements), match)

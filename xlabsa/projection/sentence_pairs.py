@@ -1,7 +1,7 @@
 """Which sentences of a review answer which in its translation.
 
-A word that recurs looks the same everywhere. Sentences keep their order, which tells its mentions
-apart.
+A word that recurs looks the same everywhere. Sentences mostly keep their order, which tells its
+mentions apart.
 """
 
 import math
@@ -9,6 +9,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+
+_PLAINLY_BETTER = 0.05
 
 
 def elsewhere(
@@ -24,6 +26,8 @@ def elsewhere(
     apart = np.ones(covered.shape, bool)
     for cell in _cheapest_path((1 - covered).tolist()):
         apart[cell] = False
+    # A translator may reorder sentences after all: a plainly better answer is allowed too.
+    apart &= covered < np.where(apart, 0, covered).max(1, keepdims=True) + _PLAINLY_BETTER
     return apart.repeat(our_sizes, 0).repeat(their_sizes, 1)
 
 

@@ -13,8 +13,9 @@ from xlabsa.text.words import sentence_edges
 
 Array = NDArray[Any]
 
-# A word's first traits run from 0 to 1: is it a function word, and of which class.
+# A word's first traits run from 0 to 1: is it a function word or a mark, and of which class.
 _CLASS_TRAITS = 8
+_LEVELS = np.array([-2, 0.25, 0.375, 0.5, 0.625, 0.75], np.float32)
 # Enough to choose between equal mentions, too little to hide a word that did move.
 _OTHER_SENTENCE = np.float32(0.2)
 
@@ -30,24 +31,21 @@ class View(Struct, frozen=True):
 
     def signs_of_match(self) -> Array:
         """How well each side's content words are answered. Few words say less than many."""
-        ours, theirs = 1.2 - self.source_traits[:, 0], 1.2 - self.target_traits[:, 0]
-        our_size, their_size = float(ours.sum()), float(theirs.sum())
-        best_of_ours, best_of_theirs = self.across.max(1), self.across.max(0)
-        mutual = self.across.argmax(0)[self.across.argmax(1)] == np.arange(len(ours))
-        answered = (
-            float(best_of_ours @ ours) / our_size,
-            float(best_of_theirs @ theirs) / their_size,
-        )
-        signs = [
-            1,
-            min(answered),
-            max(answered),
-            float((best_of_ours * mutual) @ ours) / max(our_size, their_size),
-            float(self.across.sum()) / self.across.size,
-            abs(math.log(our_size / their_size)),
+        sides = [
+            _answered(self.across.max(1), self.source_traits),
+            _answered(self.across.max(0), self.target_traits),
         ]
-        size = math.log1p(min(our_size, their_size, 30))
-        return np.array([*signs, *(sign * size for sign in signs)])
+        sizes = sorted(side[0] for side in sides)
+        worse, better = np.sort([side[1:] / side[0] for side in sides], 0)
+        others = [1, self.across.sum() / self.across.size, math.log(sizes[1] / sizes[0])]
+        signs = np.concatenate([worse, better, others])
+        return np.concatenate([signs, signs * math.log1p(min(sizes[0], 30))])
+
+
+def _answered(best: Array, traits: Array) -> Array:
+    """The weight of the content words, then how much of it is answered better than each level."""
+    answered: Array = (1.1 - traits[:, 0]) @ (8 * (best[:, None] - _LEVELS)).clip(0, 1)
+    return answered
 
 
 class Encoded(Struct, frozen=True):
