@@ -1,23 +1,28 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# torch is held to the release that the tests were run with.
+INSTALL := $(BIN)/python -m pip install --quiet torch==2.13.0 --editable
 
-.PHONY: demo test lint install
+.PHONY: demo test lint
 
-demo: install
+demo: .venv/has-xlabsa
 	$(BIN)/python resources/demo.py
 
-test: install
+test: .venv/has-dev-tools
 	$(BIN)/python -m pytest
 
-lint: install
+lint: .venv/has-dev-tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-install: .venv/installed
-
-# torch is held to the release that the tests were run with.
-.venv/installed: pyproject.toml
+$(BIN)/python:
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable ".[dev,ray]" "torch==2.13.0"
+
+.venv/has-xlabsa: pyproject.toml | $(BIN)/python
+	$(INSTALL) .
+	touch $@
+
+.venv/has-dev-tools: pyproject.toml | $(BIN)/python
+	$(INSTALL) ".[dev]"
 	touch $@
