@@ -6,30 +6,34 @@ text: `alignments.crossvalidate` measures that.
 
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import typer
-from threadpoolctl import threadpool_limits
 
-from alignments.examples import Example, gold_folders, languages_of, read_gold
-from alignments.measures import Results, confidence_figures, print_table, strict_f1
-from xlabsa.engines.devices import usable_cores
-from xlabsa.pipeline.stages import Aligner
-from xlabsa.projection.projector import Projector
-from xlabsa.projection.simalign_aligner import SimAligner
+from alignments.examples import Example, gold_folders, read_gold
+from alignments.measures import Results, confidence_figures, print_table, sentence_with, strict_f1
+from xlabsa import Settings, project_sentences
+from xlabsa.projection.types import Placement, Projection
+
+_WARM_UP = 16
 
 
-def timed(aligner: Aligner, examples: Sequence[Example], callers: int) -> tuple[Results, float]:
-    """The projections, and pairs a second once the models are warm."""
-    pairs = [example.pair for example in examples]
-    aligner.project(pairs[:2])
-    size = min(-(-len(pairs) // callers), 256)
-    chunks = [pairs[start : start + size] for start in range(0, len(pairs), size)]
+def timed(aligner: str, examples: Sequence[Example]) -> tuple[Results, float]:
+    """The projections, and pairs a second through the Python API once the models are warm."""
+    source, target = examples[0].languages
+    settings = Settings(
+        source_language=source, target_language=target, aligner=aligner, device="cpu"
+    )
+    sentences = [sentence_with(each.source, each.source_spans) for each in examples]
+    translations = [each.target for each in examples]
+    project_sentences(sentences[:_WARM_UP], translations[:_WARM_UP], settings)
     began = time.perf_counter()
-    with ThreadPoolExecutor(callers) as threads:
-        projections = [each for chunk in threads.map(aligner.project, chunks) for each in chunk]
-    speed = len(pairs) / (time.perf_counter() - began)
+    results = project_sentences(sentences, translations, settings)
+    speed = len(results) / (time.perf_counter() - began)
+    projections = (
+        Projection(tuple(Placement(o.span, o.confidence or 0) for o in each.outcome.opinions))
+        for each in results
+    )
     return list(zip(examples, projections, strict=True)), speed
 
 
@@ -37,11 +41,9 @@ def main(gold: Path, aligner: str = "default", most_pairs: int | None = None) ->
     """Only sentences that have spans are run, and start-up is left out on both sides."""
     rows, confidence = {}, {}
     for folder in gold_folders(gold):
-        examples, languages = list(read_gold(folder))[:most_pairs], languages_of(folder.name)
-        with threadpool_limits(1, user_api="blas"):
-            projector = Projector(*languages, device="cpu", cascade=aligner)
-            ours, our_speed = timed(projector, examples, usable_cores())
-        theirs, their_speed = timed(SimAligner(*languages, device="cpu"), examples, 1)
+        examples = list(read_gold(folder))[:most_pairs]
+        ours, our_speed = timed(aligner, examples)
+        theirs, their_speed = timed("simalign", examples)
         rows[folder.name] = {
             "Pairs": str(len(examples)),
             "F1": f"{strict_f1(ours):.1f}",

@@ -26,12 +26,12 @@ def strict_f1(results: Results) -> float:
     for example, projection in results:
         labels = (label for label, _ in example.source_spans)
         spans = (placement.span for placement in projection.placements)
-        predicted.append(_sentence(example.target, list(zip(labels, spans, strict=True))))
-        gold.append(_sentence(example.target, example.target_spans))
+        predicted.append(sentence_with(example.target, list(zip(labels, spans, strict=True))))
+        gold.append(sentence_with(example.target, example.target_spans))
     return 100 * score(predicted, gold, resamples=0).to_dict()["f1"]  # type: ignore[no-any-return]
 
 
-def _sentence(text: str, spans: Sequence[tuple[str | None, Span | None]]) -> Sentence:
+def sentence_with(text: str, spans: Sequence[tuple[str | None, Span | None]]) -> Sentence:
     opinions = (Opinion(span.of(text), span, label, "neutral") for label, span in spans if span)
     return Sentence(text, tuple(opinions))
 
