@@ -1,16 +1,15 @@
 """Where models run: how many cores this process may use, and whether a GPU really works."""
 
-import ctypes
 import logging
 import math
 import os
-import platform
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args
 
+from xlabsa.engines.allocator import keep_freed_memory
 from xlabsa.errors import InputError
 
 Device = Literal["auto", "cpu", "cuda"]
@@ -66,7 +65,7 @@ def load_on(device: str, load: Callable[..., Engine], try_out: Callable[[Engine]
                 raise InputError(f"The GPU cannot be used: {error}. Use --device cpu.") from error
             log.info("Using the CPU, because the GPU cannot be used: %s", error)
     _use_widest_kernels()
-    _keep_freed_memory()
+    keep_freed_memory()
     # A thread for each worker is the fastest split, and keeps sums in one order on any machine.
     return load(device="cpu", compute_type="int8", inter_threads=usable_cores(), intra_threads=1)
 
@@ -77,15 +76,6 @@ def _use_widest_kernels() -> None:
     with suppress(OSError):
         if "avx512_vnni" in _CPU_INFO.read_text():
             os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
-
-
-@cache
-def _keep_freed_memory() -> None:
-    """glibc hands the engine's buffers back after each step, and pays to fault them in again."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, top_pad, mmap_threshold = -1, -2, -3
-        for option, megabytes in (trim_threshold, 64), (top_pad, 16), (mmap_threshold, 32):
-            ctypes.CDLL(None).mallopt(option, megabytes << 20)
 
 
 def _has_gpu() -> bool:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from xlabsa.audit.repair import Finding, repair_sentence
 from xlabsa.corpus import Opinion, Sentence, Span
+from xlabsa.engines.allocator import release_freed_memory
 from xlabsa.outcomes import SUSPECT_BELOW, OpinionOutcome, SentenceOutcome, Status
 from xlabsa.pipeline.chunks import Chunk, FinishedChunk, FinishedSentence, Item
 from xlabsa.pipeline.plan import Plan
@@ -18,6 +19,7 @@ from xlabsa.projection.types import Link, Pair, Placement, Projection
 
 _NO_TRANSLATION = Placement(None, 1.0, ("empty_translation",))
 _DECIMALS = 4
+_CHUNKS_BETWEEN_RELEASES = 8
 
 
 def process_chunk(plan: Plan, stages: Stages, chunk: Chunk) -> FinishedChunk:
@@ -40,6 +42,8 @@ def process_chunk(plan: Plan, stages: Stages, chunk: Chunk) -> FinishedChunk:
         outcome = _outcome(plan.settings, *repairs[at], pairs[at], projections[at])
         flags = tuple(dict.fromkeys((*translations[at][1], *outcome.flags)))
         finished.append(FinishedSentence(item.position, replace(outcome, flags=flags), links[at]))
+    if chunk.number % _CHUNKS_BETWEEN_RELEASES == 0:
+        release_freed_memory()
     return FinishedChunk(chunk.number, finished)
 
 

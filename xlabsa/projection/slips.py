@@ -23,6 +23,7 @@ _CONVINCING = 0.9
 _ODD_LENGTH_RATIO = math.log(1.5)
 _SHIFTS = (1, -1, 2, -2, 3, -3)
 _LONGEST_FOLLOWED = 12
+_PAIRS_AT_ONCE = 48
 
 
 class Slip(Struct, frozen=True):
@@ -122,9 +123,8 @@ class _Block:
             for key in dict.fromkeys(wanted)
             if key not in self._matches and min(key) >= 0 and max(key) < len(lines)
         ]
-        if missing:
-            matches = self._matcher(
-                [Pair(lines[i].source, lines[j].translation) for i, j in missing]
-            )
-            judged = zip(missing, matches, strict=True)
+        for start in range(0, len(missing), _PAIRS_AT_ONCE):
+            keys = missing[start : start + _PAIRS_AT_ONCE]
+            matches = self._matcher([Pair(lines[i].source, lines[j].translation) for i, j in keys])
+            judged = zip(keys, matches, strict=True)
             self._matches.update((key, match) for key, match in judged if match is not None)
