@@ -108,7 +108,8 @@ def test_the_right_word_in_an_unrelated_sentence_is_not_trusted(projector, pair)
     wrong = "There is a free valet service behind the hotel on weekdays."
     good, bad = projector("tr").project([pair(source, right), pair(source, wrong)])
     assert good.match > 0.9 and good.placements[0].confidence > 0.9
-    assert bad.match < 0.5 and bad.placements[0].confidence < 0.8
+    assert bad.match < 0.1
+    assert bad.placements[0].span is None or bad.placements[0].confidence < 0.1
 
 
 def test_another_noun_in_a_sentence_of_the_same_shape_is_not_trusted(projector, pair):
