@@ -31,8 +31,10 @@ _IMPORTS = ("-c", "import typer, lxml.etree")
 _BARE_XML = """
 import sys, lxml.etree
 for path in sys.argv[1:]:
-    for _, element in lxml.etree.iterparse(path, tag="sentence"):
+    for _, element in lxml.etree.iterparse(path, tag=("Review", "sentence")):
         element.clear()
+        while element.getprevious() is not None:
+            del element.getparent()[0]
 """
 _BARE_JSON = """
 import sys, json

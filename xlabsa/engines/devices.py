@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args
 
-from xlabsa.engines.allocator import keep_freed_memory
+from xlabsa.engines.allocator import reuse_freed_memory
 from xlabsa.errors import InputError
 
 Device = Literal["auto", "cpu", "cuda"]
@@ -65,7 +65,7 @@ def load_on(device: str, load: Callable[..., Engine], try_out: Callable[[Engine]
                 raise InputError(f"The GPU cannot be used: {error}. Use --device cpu.") from error
             log.info("Using the CPU, because the GPU cannot be used: %s", error)
     _use_widest_kernels()
-    keep_freed_memory()
+    reuse_freed_memory(usable_cores())
     # A thread for each worker is the fastest split, and keeps sums in one order on any machine.
     return load(device="cpu", compute_type="int8", inter_threads=usable_cores(), intra_threads=1)
 

@@ -22,8 +22,8 @@ from xlabsa.engines.pieces import Tokens
 from xlabsa.engines.recipes import END, Recipe
 from xlabsa.text.normalise import has_letters
 
-_WIDTHS = (12, 24, 36, 48, 64)
-_BATCH_TOKENS = {"cpu": 4096, "cuda": 32768}  # Source tokens times beam size.
+_WIDTHS = (16, 32, 64)
+_BATCH_TOKENS = {"cpu": 6144, "cuda": 32768}  # Source tokens times beam size.
 _REMEMBERED_SENTENCES = 20_000
 
 
