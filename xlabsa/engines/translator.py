@@ -20,7 +20,9 @@ from xlabsa.text.normalise import has_letters
 DEFAULT_BEAM_SIZE = 4
 _LARGEST_BEAM = 32
 # Source characters times bytes of weights times (beam size + 1) in some eight seconds of one core.
-_CHUNK_WORK = 4e12
+_CHUNK_WORK = 8e12
+# Ranking the vocabulary at each step takes as long as this many more bytes of weights would.
+_SEARCH_BYTES = 70e6
 _WAYS_FORWARD = (
     "Name another model with --model, or give --model a local folder, or translate the text "
     "elsewhere and run `xlabsa project --translations FILE`."
@@ -66,7 +68,7 @@ class Translator:
         self._segmenter = Segmenter(recipe, languages.source)
         self.models = (stored,)
         self.device = self._search.device
-        work = (stored.folder / "model.bin").stat().st_size * (beam_size + 1)
+        work = ((stored.folder / "model.bin").stat().st_size + _SEARCH_BYTES) * (beam_size + 1)
         self.chunk_characters = min(max(int(_CHUNK_WORK / work), 500), 50_000)
 
     def translate(
