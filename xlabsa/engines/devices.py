@@ -65,9 +65,10 @@ def load_on(device: str, load: Callable[..., Engine], try_out: Callable[[Engine]
                 raise InputError(f"The GPU cannot be used: {error}. Use --device cpu.") from error
             log.info("Using the CPU, because the GPU cannot be used: %s", error)
     _use_widest_kernels()
-    reuse_freed_memory(usable_cores())
+    cores = usable_cores()
+    reuse_freed_memory(cores)
     # A thread for each worker is the fastest split, and keeps sums in one order on any machine.
-    return load(device="cpu", compute_type="int8", inter_threads=usable_cores(), intra_threads=1)
+    return load(device="cpu", compute_type="int8", inter_threads=cores, intra_threads=1)
 
 
 @cache

@@ -21,7 +21,7 @@ DEFAULT_BEAM_SIZE = 4
 _LARGEST_BEAM = 32
 # Source characters times bytes of weights times (beam size + 1) in some eight seconds of one core.
 _CHUNK_WORK = 8e12
-# Ranking the vocabulary at each step takes as long as this many more bytes of weights would.
+# The part of a step that does not grow with the model, as bytes of weights. Fitted to timings.
 _SEARCH_BYTES = 70e6
 _WAYS_FORWARD = (
     "Name another model with --model, or give --model a local folder, or translate the text "
